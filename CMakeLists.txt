@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpubench VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Measures when a GPU is worth it")
+
+option(GPUBENCH_CUDA "Build the CUDA variants when nvcc is found" ON)
+option(GPUBENCH_OPENCL "Build the OpenCL variants when its headers are found" ON)
+option(GPUBENCH_TESTS "Build the tests and gpubench-perf" ON)
+option(GPUBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(GPUBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GPUBENCH_NATIVE "Compile for this machine's CPU alone" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Compiler)
+include(Cuda)
+include(Embed)
+
+add_subdirectory(cpu)
+add_subdirectory(kernels)
+add_subdirectory(scaling)
+add_subdirectory(reporting)
+add_subdirectory(app)
+
+if(GPUBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
