@@ -1,0 +1,68 @@
+#pragma once
+
+// What a test can ask of the CUDA simulator. Its streams run only when something waits for them,
+// so a missing wait gives a wrong result every time.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cuda_sim {
+
+/// The order of blocks in a grid, and of a block's threads between barriers.
+enum class Order { forward, reverse, random };
+
+/// `lossy`: once access is enabled, peer copies succeed but deliver only part of their data.
+enum class Peers { on, off, lossy };
+
+struct DeviceSpec {
+  std::string name = "Simulated GPU";
+  std::size_t memory_bytes = std::size_t{1} << 30;
+  int multiprocessors = 4;
+};
+
+/// A program that never calls `reset` gets these from the environment variables named here.
+struct Config {
+  /// GPUBENCH_SIM_DEVICES=N, GPUBENCH_SIM_NAMES=a|b, GPUBENCH_SIM_MEMORY=bytes|bytes; the last
+  /// entry of a list holds for the devices after it.
+  std::vector<DeviceSpec> devices = std::vector<DeviceSpec>(1);
+  Order order = Order::forward;  ///< GPUBENCH_SIM_ORDER=forward|reverse|random
+  std::uint64_t seed = 1;        ///< GPUBENCH_SIM_SEED
+  Peers peers = Peers::on;       ///< GPUBENCH_SIM_PEERS=on|off|lossy
+  /// GPUBENCH_SIM_DRIVER; 0 is no driver, and one below the runtime's 13000 is too old.
+  int driver_version = 13000;
+  /// GPUBENCH_SIM_FAIL_ALLOCATION: this device allocation, counted from 1, runs out of memory.
+  std::optional<std::size_t> fail_allocation;
+  /// GPUBENCH_SIM_FAIL_LAUNCH: this kernel, counted from 1, faults; every later call fails too.
+  std::optional<std::size_t> fail_launch;
+};
+
+/// The default machine with `count` devices.
+[[nodiscard]] Config with_devices(std::size_t count);
+
+/// Starts again on another machine. No handle or allocation may outlive it.
+void reset(const Config& config = {});
+
+/// Makes the device allocation after the next `successes` run out of memory.
+void fail_allocation_after(std::size_t successes);
+
+/// What has happened since `reset`.
+struct Statistics {
+  std::vector<std::size_t> launches;  ///< Per device.
+  /// The most devices that had kernels queued at one moment: 1 if each was waited for in turn.
+  std::size_t most_devices_busy = 0;
+  std::size_t device_allocations = 0;
+  std::size_t peak_device_bytes = 0;  ///< On the fullest device.
+  std::size_t pageable_bytes = 0;     ///< Copied to or from ordinary host memory.
+  std::size_t pinned_bytes = 0;       ///< Copied to or from pinned host memory.
+  std::size_t peer_bytes = 0;         ///< Copied between devices over an enabled link.
+  std::size_t live_resources = 0;     ///< Allocations, streams, events and pools not yet freed.
+  /// Each misuse, in words: a foreign handle, a copy out of bounds, a barrier that cannot complete.
+  std::vector<std::string> faults;
+};
+
+[[nodiscard]] Statistics statistics();
+
+}  // namespace cuda_sim
