@@ -7,7 +7,8 @@ endif()
 
 find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
 if(NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "No nvcc: building without CUDA")
+  message(NOTICE "No nvcc, so no CUDA variants. To get them, install the CUDA Toolkit (12.0 or\n"
+                 "later, developer.nvidia.com/cuda-downloads), put nvcc on PATH and delete build/.")
   return()
 endif()
 
