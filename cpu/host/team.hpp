@@ -1,0 +1,26 @@
+#pragma once
+
+namespace gpubench::host {
+
+/// Starts and places the calling thread's OpenMP threads for one case, and ends them afterwards so
+/// that none is left spinning beside the next case.
+///
+/// Threads take one physical core each before any core takes two (see placement.hpp), unless the
+/// user set OMP_PROC_BIND or OMP_PLACES or there are more threads than CPUs.
+///
+/// A parallel region may use fewer threads than the team. OpenMP then ends the others, and their
+/// replacements inherit the calling thread's mask; so that mask is the whole team's CPUs, not one.
+/// A team of one may run on any of the fastest cores, which keeps MPI ranks apart.
+class Team {
+ public:
+  /// Throws std::runtime_error unless OpenMP really starts `threads` threads.
+  explicit Team(int threads);
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team();
+
+ private:
+  int previous_threads_;
+};
+
+}  // namespace gpubench::host

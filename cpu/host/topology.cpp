@@ -1,0 +1,132 @@
+// All that goes through hwloc: the description of the machine, and binding.
+
+#include "cpu/host/topology.hpp"
+
+#include <hwloc.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "cpu/host/cgroup.hpp"
+#include "cpu/host/placement.hpp"
+
+namespace gpubench::host {
+namespace {
+
+using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+
+Bitmap empty_bitmap() { return {hwloc_bitmap_alloc(), hwloc_bitmap_free}; }
+
+/// Never destroyed, because threads may still bind themselves while the process exits.
+hwloc_topology_t machine() {
+  static hwloc_topology* const loaded = [] {
+    constexpr auto flags =
+        HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED | HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING;
+    hwloc_topology_t handle = nullptr;
+    if (hwloc_topology_init(&handle) != 0 || hwloc_topology_set_flags(handle, flags) != 0 ||
+        hwloc_topology_load(handle) != 0) {
+      throw std::runtime_error("hwloc cannot read this machine's CPU topology");
+    }
+    return handle;
+  }();
+  return loaded;
+}
+
+/// When OpenMP binds threads it narrows the main thread's mask before main() starts, so its places
+/// are then the only record of the mask.
+Bitmap starting_mask() {
+  Bitmap mask = empty_bitmap();
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> ids(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, ids.data());
+    for (const int id : ids) {
+      hwloc_bitmap_set(mask.get(), id);
+    }
+  }
+  if (hwloc_bitmap_iszero(mask.get()) != 0) {
+    hwloc_get_cpubind(machine(), mask.get(), HWLOC_CPUBIND_PROCESS);
+  }
+  if (hwloc_bitmap_intersects(mask.get(), hwloc_topology_get_topology_cpuset(machine())) == 0) {
+    hwloc_bitmap_fill(mask.get());  // The mask is unknown.
+  }
+  return mask;
+}
+
+Cpu describe(hwloc_obj_t unit) {
+  const hwloc_obj* core = hwloc_get_ancestor_obj_by_type(machine(), HWLOC_OBJ_CORE, unit);
+  int kind = 0;
+  hwloc_cpukinds_get_info(machine(), hwloc_cpukinds_get_by_cpuset(machine(), unit->cpuset, 0),
+                          nullptr, &kind, nullptr, nullptr, 0);
+  return {.id = static_cast<int>(unit->os_index),
+          .core = static_cast<int>((core != nullptr ? core : unit)->logical_index),
+          .kind = kind};
+}
+
+int count_of(hwloc_obj_type_t type) {
+  return std::max(1, hwloc_get_nbobjs_by_type(machine(), type));
+}
+
+std::size_t cache_bytes(hwloc_obj_t unit, hwloc_obj_type_t level) {
+  const hwloc_obj* cache = hwloc_get_ancestor_obj_by_type(machine(), level, unit);
+  return cache != nullptr ? cache->attr->cache.size : 0;
+}
+
+std::string model_of(hwloc_obj_t unit) {
+  for (hwloc_obj_t part = unit; part != nullptr; part = part->parent) {
+    if (const char* name = hwloc_obj_get_info_by_name(part, "CPUModel")) {
+      const std::string padded = name;
+      return padded.substr(0, padded.find_last_not_of(' ') + 1);
+    }
+  }
+  return "unknown CPU";
+}
+
+Topology read_topology() {
+  const UsableCounts usable = count_usable(allowed_cpus(), cgroup_cpu_quota());
+  hwloc_obj_t first = hwloc_get_pu_obj_by_os_index(machine(), allowed_cpus().front().id);
+  return {.model = model_of(first),
+          .logical_cpus = count_of(HWLOC_OBJ_PU),
+          .physical_cores = count_of(HWLOC_OBJ_CORE),
+          .usable_cpus = usable.cpus,
+          .usable_cores = usable.cores,
+          .packages = count_of(HWLOC_OBJ_PACKAGE),
+          .thread_limit = omp_get_thread_limit(),
+          .l1d_bytes = cache_bytes(first, HWLOC_OBJ_L1CACHE),
+          .l2_bytes = cache_bytes(first, HWLOC_OBJ_L2CACHE),
+          .l3_bytes = cache_bytes(first, HWLOC_OBJ_L3CACHE)};
+}
+
+}  // namespace
+
+const std::vector<Cpu>& allowed_cpus() {
+  static const std::vector<Cpu> allowed = [] {
+    const Bitmap mask = starting_mask();
+    std::vector<Cpu> cpus;
+    for (int index = 0; index < count_of(HWLOC_OBJ_PU); ++index) {
+      hwloc_obj_t unit = hwloc_get_obj_by_type(machine(), HWLOC_OBJ_PU, index);
+      if (hwloc_bitmap_isset(mask.get(), unit->os_index) != 0) {
+        cpus.push_back(describe(unit));
+      }
+    }
+    return in_placement_order(cpus);
+  }();
+  return allowed;
+}
+
+void bind_this_thread(std::span<const Cpu> cpus) {
+  const Bitmap mask = empty_bitmap();
+  for (const Cpu& cpu : cpus) {
+    hwloc_bitmap_set(mask.get(), cpu.id);
+  }
+  hwloc_set_cpubind(machine(), mask.get(), HWLOC_CPUBIND_THREAD);
+}
+
+const Topology& topology() {
+  static const Topology cached = read_topology();
+  return cached;
+}
+
+}  // namespace gpubench::host

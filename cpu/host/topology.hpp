@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace gpubench::host {
+
+struct Topology {
+  std::string model;
+  int logical_cpus = 1;    ///< Present in the machine.
+  int physical_cores = 1;  ///< Present in the machine.
+  int usable_cpus = 1;     ///< Inside the affinity mask and the cgroup quota.
+  int usable_cores = 1;    ///< The usable physical cores of the fastest kind.
+  int packages = 1;
+  int thread_limit = 1 << 30;  ///< OMP_THREAD_LIMIT; huge when it is unset.
+  /// One cache of each level, as the fastest usable core sees it; 0 when absent or unknown.
+  std::size_t l1d_bytes = 0;
+  std::size_t l2_bytes = 0;
+  std::size_t l3_bytes = 0;
+};
+
+/// This machine, read once.
+[[nodiscard]] const Topology& topology();
+
+}  // namespace gpubench::host

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "cpu/isa.hpp"
+
+// Conway's Game of Life (B3/S23) on a square torus. A grid is side * side bytes, row by row, each
+// 0 or 1. Every function advances `grid` by `steps` generations into `result`, and throws
+// std::invalid_argument unless side, steps and threads are positive and both spans fit the side.
+namespace gpubench::cpu {
+
+using Cells = std::span<std::uint8_t>;
+using ConstCells = std::span<const std::uint8_t>;
+
+/// The textbook loop. Allocates one more grid.
+void life_sequential(ConstCells grid, Cells result, std::size_t side, int steps);
+
+/// The textbook loop with its rows shared among threads. Allocates one more grid.
+void life_parallel(ConstCells grid, Cells result, std::size_t side, int steps, int threads);
+
+/// A vectorised byte grid that shares no logic with the others, for validating them. Allocates a
+/// few rows for each thread.
+void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, int threads);
+
+/// The tuned kernel, one bit per cell. It keeps its buffers (about a quarter of a grid) between
+/// runs, and uses a single thread on grids too small to gain from a team.
+class SimdLife {
+ public:
+  SimdLife(Isa isa, int threads);
+  SimdLife(SimdLife&&) noexcept;
+  SimdLife& operator=(SimdLife&&) noexcept;
+  ~SimdLife();
+
+  void run(ConstCells grid, Cells result, std::size_t side, int steps);
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace gpubench::cpu
