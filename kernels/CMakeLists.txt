@@ -1,0 +1,38 @@
+find_package(Threads REQUIRED)
+if(GPUBENCH_OPENCL)
+  find_package(OpenCL)
+  find_path(OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+endif()
+
+# All that is not CUDA, as objects that the simulator's library shares. A back end that is left out
+# is replaced by its twin in absent/.
+file(GLOB common_sources CONFIGURE_DEPENDS *.cpp split/*.cpp textbook/*.cpp)
+add_library(gpubench_kernels_common OBJECT ${common_sources})
+target_link_libraries(gpubench_kernels_common PUBLIC gpubench_cpu Threads::Threads)
+
+if(GPUBENCH_OPENCL AND OpenCL_FOUND AND OPENCL_HPP_DIR)
+  file(GLOB opencl_sources CONFIGURE_DEPENDS opencl/*.cpp)
+  file(GLOB opencl_programs CONFIGURE_DEPENDS opencl/*.cl)
+  foreach(program ${opencl_programs})
+    cmake_path(GET program STEM name)
+    gpubench_embed(gpubench_kernels_common ${name}_cl ${program})
+  endforeach()
+  target_include_directories(gpubench_kernels_common SYSTEM PRIVATE ${OPENCL_HPP_DIR})
+  target_link_libraries(gpubench_kernels_common PUBLIC OpenCL::OpenCL)
+else()
+  file(GLOB opencl_sources CONFIGURE_DEPENDS absent/opencl*.cpp)
+endif()
+target_sources(gpubench_kernels_common PRIVATE ${opencl_sources})
+
+if(GPUBENCH_HAVE_CUDA)
+  file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cu cuda/*.cpp)
+  set(cuda_libraries CUDA::cudart_static ${CMAKE_DL_LIBS})
+else()
+  file(GLOB cuda_sources CONFIGURE_DEPENDS absent/cuda*.cpp)
+endif()
+add_library(gpubench_kernels STATIC ${cuda_sources})
+target_link_libraries(gpubench_kernels PUBLIC gpubench_kernels_common PRIVATE ${cuda_libraries})
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/pool/CMakeLists.txt)
+  add_subdirectory(pool)
+endif()

@@ -1,0 +1,64 @@
+#include "kernels/cuda/check.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "kernels/solver.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+thread_local const DeviceScope* innermost_scope = nullptr;
+
+/// Whether the error ruins its context. As numbers, since older toolkits lack the newer names.
+bool is_fatal(cudaError_t status) {
+  constexpr std::array codes{214, 220, 226, 700, 702, 710, 714, 715,
+                             716, 717, 718, 719, 721, 810, 911};
+  return std::find(codes.begin(), codes.end(), static_cast<int>(status)) != codes.end();
+}
+
+[[noreturn]] void fail(cudaError_t status, std::string_view action, int device) {
+  ignore(status);
+  const std::string message = "CUDA device " + std::to_string(device) + ": " + std::string(action) +
+                              " failed: " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) {
+    throw Unavailable(message);
+  }
+  if (is_fatal(status)) {
+    throw DeviceError(message + "; the device is unusable until the program is started again");
+  }
+  throw DeviceError(message);
+}
+
+}  // namespace
+
+void check(cudaError_t status, std::string_view action) {
+  if (status != cudaSuccess) {
+    int device = 0;
+    ignore(cudaGetDevice(&device));
+    fail(status, action, device);
+  }
+}
+
+void ignore(cudaError_t status) noexcept {
+  if (status != cudaSuccess) {
+    cudaGetLastError();
+  }
+}
+
+DeviceScope::DeviceScope(int device) : device_(device), outer_(innermost_scope) {
+  if (const cudaError_t status = cudaSetDevice(device); status != cudaSuccess) {
+    fail(status, "selecting it", device);
+  }
+  innermost_scope = this;
+}
+
+DeviceScope::~DeviceScope() {
+  innermost_scope = outer_;
+  if (outer_ != nullptr && outer_->device_ != device_) {
+    ignore(cudaSetDevice(outer_->device_));
+  }
+}
+
+}  // namespace gpubench::gpu

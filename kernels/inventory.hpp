@@ -1,0 +1,88 @@
+#pragma once
+
+// The devices of this machine. Every function may be called from any thread; those that take an
+// index throw DeviceError if no device has it.
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpubench::gpu {
+
+enum class Runtime { cuda, opencl };
+
+/// "CUDA" or "OpenCL".
+[[nodiscard]] constexpr std::string_view name_of(Runtime runtime) {
+  return runtime == Runtime::cuda ? "CUDA" : "OpenCL";
+}
+
+struct DeviceInfo {
+  int index = 0;
+  Runtime runtime = Runtime::cuda;
+  std::string name;
+  bool is_cpu = false;
+  std::size_t total_bytes = 0;
+  std::size_t max_allocation_bytes = 0;
+  /// The UUID as NVML writes it ("GPU-" and 8-4-4-4-12 hex digits), else the PCI address, else "".
+  std::string identity;
+  std::string pci_address;       ///< As in "0000:3b:00.0"; empty if the driver does not say.
+  std::optional<int> same_card;  ///< This card's index in the other runtime.
+  std::vector<int> peers;        ///< Devices whose memory the driver says this one can reach.
+};
+
+struct RuntimeInfo {
+  std::string driver_version;   ///< Empty with no driver.
+  std::string runtime_version;  ///< Empty if left out of the build.
+  std::string absent_reason;    ///< Why it has no devices, and what to do; empty if it has some.
+};
+
+struct Inventory {
+  std::vector<DeviceInfo> devices;  ///< One list from 0: CUDA's, then OpenCL's.
+  RuntimeInfo cuda;
+  RuntimeInfo opencl;
+
+  [[nodiscard]] const RuntimeInfo& info(Runtime runtime) const {
+    return runtime == Runtime::cuda ? cuda : opencl;
+  }
+};
+
+/// Asks the drivers afresh, and creates no context. A missing or broken driver is a reason, never
+/// an exception.
+[[nodiscard]] Inventory discover();
+
+/// The runtimes that were compiled in.
+[[nodiscard]] std::vector<Runtime> built_runtimes();
+
+[[nodiscard]] Runtime runtime_of(int index);
+
+/// Creates the device's context. Every call returns the milliseconds that the first one took.
+double start_device(int index);
+
+/// Starts the device. OpenCL cannot tell what is in use, and gives all of its memory.
+[[nodiscard]] std::size_t free_bytes(int index);
+
+/// What the user should hear of since the last call, such as a peer link that fell back to the
+/// host, or how long kernels took to compile. No note is given twice after one `discover`.
+[[nodiscard]] std::vector<std::string> take_notes();
+
+/// For back ends: adds to what `take_notes` returns.
+void add_note(const std::string& note);
+
+/// Page-locks the caller's memory for every CUDA device while it lives. Regions must not overlap.
+/// Start a device first, or this starts device 0. Throws Unavailable if the system will not lock
+/// that much.
+class PinnedRegion {
+ public:
+  PinnedRegion(const void* pointer, std::size_t bytes);
+
+ private:
+  struct Unpin {
+    void operator()(void* pointer) const;
+  };
+  std::unique_ptr<void, Unpin> region_;
+};
+
+}  // namespace gpubench::gpu
