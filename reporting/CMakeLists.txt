@@ -1,0 +1,13 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(gpubench_reporting STATIC ${sources})
+target_include_directories(gpubench_reporting SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_link_libraries(gpubench_reporting PUBLIC gpubench_scaling fmt::fmt
+                      PRIVATE nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+gpubench_optimise_lightly(gpubench_reporting)
+
+include(${CMAKE_CURRENT_SOURCE_DIR}/html/assets.cmake OPTIONAL)

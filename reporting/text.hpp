@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gpubench::reporting {
+
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+/// With U+FFFD in place of each byte that is not UTF-8.
+[[nodiscard]] std::string as_utf8(std::string_view text);
+
+/// Safe for a terminal, and on one line: control codes, direction overrides and bytes that are
+/// not UTF-8 become visible escapes such as `\x1b`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// Folds ASCII letters only, so the locale plays no part.
+[[nodiscard]] bool equal_ignoring_case(std::string_view first, std::string_view second);
+
+/// With at least four decimals and six significant digits; "N/A" if it is not finite.
+[[nodiscard]] std::string format_number(double value);
+
+inline constexpr std::string_view no_value = "N/A";
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,165 @@
+#pragma once
+
+// The rows that measuring produces. Every analysis is a function of these and of the run records.
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpubench::scaling {
+
+/// What a run measures. Each has a raw file of its own.
+enum class Study {
+  Strong,
+  Weak,
+  Granularity,
+  WeakGranularity,
+  Ilgpu,      ///< Granularity, under the thesis suite's file names.
+  WeakIlgpu,  ///< WeakGranularity, likewise.
+  Crossover,
+  Imported,  ///< Another machine's GPU rows, copied in beside a Strong run.
+  Batch,
+  Limits,
+};
+
+[[nodiscard]] constexpr bool is_weak(Study study) {
+  return study == Study::Weak || study == Study::WeakGranularity || study == Study::WeakIlgpu;
+}
+
+/// An OpenCL device that is a CPU is `Cpu`.
+enum class DeviceType { Cpu, Gpu };
+
+/// The machine of a row that names none.
+inline constexpr std::string_view unknown_machine = "unknown";
+/// Ends the device of a row whose several devices were one card. It is in no verdict or scaling.
+inline constexpr std::string_view repeated_device_suffix = " (repeated device)";
+/// Begins the reason of a case that went wrong, which a resumed run tries again.
+inline constexpr std::string_view failed_prefix = "failed: ";
+
+struct CaseKey {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+
+  bool operator==(const CaseKey&) const = default;
+  std::strong_ordering operator<=>(const CaseKey&) const = default;
+};
+
+/// Where one run's time went. The first four are a GPU's; `comm` is MPI's.
+template <typename Value>
+struct PhasesOf {
+  Value alloc_ms{};
+  Value upload_ms{};
+  Value compute_ms{};
+  Value download_ms{};
+  Value comm_ms{};
+
+  bool operator==(const PhasesOf&) const = default;
+};
+using Phases = PhasesOf<std::optional<double>>;
+
+/// One raw row.
+struct Sample {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::int64_t run_number = 0;  ///< From 1.
+  double time_ms = 0;           ///< Per repetition; positive and finite.
+  bool valid = false;
+  std::optional<std::int64_t> iterations;
+  Phases phases;
+  std::optional<double> max_error;
+  std::optional<double> checksum;
+  DeviceType device_type = DeviceType::Cpu;
+  std::string device;  ///< The model, with no index: one variant never has two in a file.
+  std::string run_id;
+  std::optional<std::int64_t> base_size;  ///< Weak studies: `--weak-base`.
+  std::optional<std::int64_t> workers;    ///< Weak studies: the P that `size` was scaled for.
+  std::string machine;
+  std::optional<std::int64_t> case_runs;  ///< How many rows were written with this one.
+
+  bool operator==(const Sample&) const = default;
+};
+
+/// Every row of one machine, task, variant and size in one raw file.
+struct Case {
+  std::string machine;
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::optional<std::int64_t> base_size;
+  std::optional<std::int64_t> workers;
+  DeviceType device_type = DeviceType::Cpu;
+  std::string device;
+  std::string run_id;  ///< Of the last row.
+  bool valid = true;   ///< False if any row is invalid.
+  std::int64_t last_run_number = 0;
+  std::vector<double> times_ms;          ///< In file order; never empty.
+  PhasesOf<std::vector<double>> phases;  ///< The values that the rows have.
+
+  /// A case with the sample's names and no rows yet.
+  [[nodiscard]] static Case named_after(const Sample& sample);
+  void add(const Sample& sample);
+};
+
+struct Skip {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::string reason;
+  std::string run_id;
+  std::string machine;
+
+  [[nodiscard]] bool failed() const { return reason.starts_with(failed_prefix); }
+  bool operator==(const Skip&) const = default;
+};
+
+/// The quantities that bound a task. Others (latency, link rates) are free text.
+inline constexpr std::string_view fp32_limit = "Fp32";               ///< GFLOP/s
+inline constexpr std::string_view fp64_limit = "Fp64";               ///< GFLOP/s
+inline constexpr std::string_view memory_limit = "MemoryBandwidth";  ///< GB/s
+
+/// A measured peak. Where a device has several of one quantity, the highest bounds its tasks.
+struct Limit {
+  DeviceType device_type = DeviceType::Cpu;
+  std::string device;  ///< The model, as in `Sample::device`.
+  std::string quantity;
+  std::string detail;  ///< What sets it apart: "1 thread", "pinned", "device 0 to 1".
+  double value = 0;
+  std::string unit;
+  std::string run_id;
+  std::string machine;
+
+  bool operator==(const Limit&) const = default;
+};
+
+/// The status of a job that ran to its end. Any other ("timeout", "failed: ...") is free text.
+inline constexpr std::string_view job_done = "done";
+
+/// One job. A batch is the jobs of one run, variant, policy and concurrency, over any tasks.
+struct BatchJob {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::int64_t job = 0;
+  std::string policy;
+  std::int64_t jobs_per_gpu = 1;
+  std::optional<std::int64_t> device_index;  ///< None on the CPU, or if it never had a device.
+  std::optional<double> wait_ms;             ///< From submission to its start.
+  std::optional<double> time_ms;             ///< From its start to its end.
+  bool valid = false;
+  std::string run_id;
+  std::string machine;
+  std::optional<double> start_ms;              ///< Its start, since the batch began.
+  std::optional<std::int64_t> reserved_bytes;  ///< On its device, after its own reservation.
+  std::string status{job_done};
+  std::string device;
+  std::optional<std::int64_t> batch_jobs;  ///< How many rows were written with this one.
+
+  bool operator==(const BatchJob&) const = default;
+};
+
+}  // namespace gpubench::scaling

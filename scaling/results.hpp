@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scaling/records.hpp"
+#include "scaling/run_record.hpp"
+
+namespace gpubench::scaling {
+
+/// One raw file.
+struct StudyResults {
+  std::vector<Case> cases;  ///< In the order of `sort_cases`.
+  SettingsByTask settings;  ///< A raw file holds one problem for each task.
+};
+
+/// Everything that a results folder records.
+struct Results {
+  std::map<Study, StudyResults> studies;  ///< Those that have cases.
+  std::vector<BatchJob> batch_jobs;
+  std::vector<Limit> limits;
+  std::vector<Skip> skips;
+  std::vector<RunRecord> runs;     ///< Oldest first.
+  std::vector<std::string> notes;  ///< What reading left out or found odd.
+
+  /// Empty for a study that is not there.
+  [[nodiscard]] const StudyResults& of(Study study) const;
+  /// Null where there is none, as for the thesis suite's files.
+  [[nodiscard]] const RunRecord* find_run(std::string_view id) const;
+  [[nodiscard]] const RunRecord* latest_run_on(std::string_view machine) const;
+  /// Whether any case or any finished job gave a wrong result.
+  [[nodiscard]] bool any_invalid() const;
+};
+
+/// By machine, task, base size and size; then Sequential, the other CPU variants and the GPU's,
+/// each family by rising workers and falling elements per thread.
+void sort_cases(std::vector<Case>& cases);
+
+}  // namespace gpubench::scaling

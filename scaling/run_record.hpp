@@ -1,0 +1,134 @@
+#pragma once
+
+// What run.json holds: the circumstances of each run.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scaling/records.hpp"
+
+namespace gpubench::scaling {
+
+/// What changes one task's problem, beyond its size: "seed", "steps", "nrhs", "matrix".
+using Settings = std::map<std::string, std::string>;
+using SettingsByTask = std::map<std::string, Settings>;
+
+struct CpuRecord {
+  std::string model;
+  int logical_cpus = 1;
+  int physical_cores = 1;
+  int usable_cpus = 1;
+  int usable_cores = 1;  ///< Of the fastest kind: Amdahl's F.
+  int packages = 1;
+  std::uint64_t l1d_bytes = 0;
+  std::uint64_t l2_bytes = 0;
+  std::uint64_t l3_bytes = 0;
+
+  bool operator==(const CpuRecord&) const = default;
+};
+
+struct DeviceRecord {
+  int index = 0;
+  std::string runtime;  ///< "CUDA" or "OpenCL".
+  std::string name;
+  DeviceType type = DeviceType::Gpu;
+  std::uint64_t memory_bytes = 0;
+  std::string uuid;
+  std::string driver;
+  std::optional<double> context_ms;  ///< Creating its context and compiling its kernels, once.
+
+  bool operator==(const DeviceRecord&) const = default;
+};
+
+struct MachineRecord {
+  std::string name{unknown_machine};
+  CpuRecord cpu;
+  std::uint64_t memory_bytes = 0;
+  std::string os;
+  std::string kernel;
+  std::string governor;
+  std::optional<double> load_average;
+  bool wsl = false;
+  std::vector<DeviceRecord> devices;
+
+  bool operator==(const MachineRecord&) const = default;
+};
+
+struct BuildRecord {
+  std::string version;
+  std::string commit;
+  std::string compiler;
+  std::string flags;
+  std::string build_type;
+  std::vector<std::string> back_ends;
+  std::string blas_library;
+  std::string blas_kernel;
+
+  bool operator==(const BuildRecord&) const = default;
+};
+
+struct PlannedCase {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::optional<std::int64_t> workers;  ///< Weak studies: the P that `size` was scaled for.
+
+  bool operator==(const PlannedCase&) const = default;
+};
+
+/// One card while a case ran.
+struct ClockRecord {
+  std::string uuid;
+  std::optional<unsigned> lowest_sm_mhz;
+  std::optional<unsigned> highest_sm_mhz;
+  std::optional<unsigned> lowest_memory_mhz;
+  std::optional<unsigned> highest_celsius;
+  std::vector<std::string> throttle_reasons;
+
+  bool operator==(const ClockRecord&) const = default;
+};
+
+/// What is known of a case as a whole.
+struct CaseNote {
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::optional<double> cold_ms;  ///< The first run, before any warm-up.
+  std::vector<ClockRecord> clocks;
+
+  bool operator==(const CaseNote&) const = default;
+};
+
+struct RunRecord {
+  std::string id;
+  std::string time;  ///< The start, in UTC: "2026-12-25T20:30:15Z".
+  Study study = Study::Strong;
+  std::vector<std::string> command_line;
+  std::map<std::string, std::string> options;  ///< Whatever else resuming the run needs.
+  SettingsByTask settings;
+  std::vector<PlannedCase> plan;
+  MachineRecord machine;
+  BuildRecord build;
+  std::map<std::string, std::string> environment;
+  std::optional<int> physical_cores;  ///< `--physical-cores`, kept so that a recalc agrees.
+  std::vector<CaseNote> case_notes;
+  std::vector<std::string> notes;
+  bool finished = false;
+
+  bool operator==(const RunRecord&) const = default;
+};
+
+/// These name the first difference, as in "CPU: A, against B", or give nothing if there is none.
+/// Hardware is the same when the CPU and GPU models and counts are.
+[[nodiscard]] std::optional<std::string> hardware_difference(const MachineRecord& first,
+                                                             const MachineRecord& second);
+[[nodiscard]] std::optional<std::string> build_difference(const BuildRecord& first,
+                                                          const BuildRecord& second);
+/// Only a setting that both have can differ.
+[[nodiscard]] std::optional<std::string> settings_difference(const Settings& first,
+                                                             const Settings& second);
+
+}  // namespace gpubench::scaling
