@@ -11,7 +11,8 @@
 
 namespace cuda_sim {
 
-/// The order of blocks in a grid, and of a block's threads between barriers.
+/// The order of blocks in a grid, and of a block's threads between barriers. With `random`, streams
+/// also run early at random, which shows a buffer that is overwritten while still in use.
 enum class Order { forward, reverse, random };
 
 /// `lossy`: once access is enabled, peer copies succeed but deliver only part of their data.
@@ -33,6 +34,7 @@ struct Config {
   Peers peers = Peers::on;       ///< GPUBENCH_SIM_PEERS=on|off|lossy
   /// GPUBENCH_SIM_DRIVER; 0 is no driver, and one below the runtime's 13000 is too old.
   int driver_version = 13000;
+  bool vendor_libraries = true;  ///< GPUBENCH_SIM_LIBRARIES=on|off: whether cuBLAS loads.
   /// GPUBENCH_SIM_FAIL_ALLOCATION: this device allocation, counted from 1, runs out of memory.
   std::optional<std::size_t> fail_allocation;
   /// GPUBENCH_SIM_FAIL_LAUNCH: this kernel, counted from 1, faults; every later call fails too.
@@ -58,7 +60,7 @@ struct Statistics {
   std::size_t pageable_bytes = 0;     ///< Copied to or from ordinary host memory.
   std::size_t pinned_bytes = 0;       ///< Copied to or from pinned host memory.
   std::size_t peer_bytes = 0;         ///< Copied between devices over an enabled link.
-  std::size_t live_resources = 0;     ///< Allocations, streams, events and pools not yet freed.
+  std::size_t live_resources = 0;     ///< Allocations, streams and events not yet freed.
   /// Each misuse, in words: a foreign handle, a copy out of bounds, a barrier that cannot complete.
   std::vector<std::string> faults;
 };
