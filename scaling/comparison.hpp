@@ -1,0 +1,62 @@
+#pragma once
+
+// Whether new results are slower than old ones: a gate for CI.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scaling/results.hpp"
+#include "scaling/statistics.hpp"
+
+namespace gpubench::scaling {
+
+inline constexpr double default_threshold_percent = 5;
+
+/// Worst first.
+enum class Outcome {
+  Slower,
+  Invalid,   ///< The new case gave a wrong result.
+  Vanished,  ///< Only the old results have it.
+  Faster,
+  TooFewRuns,  ///< No difference, however large, would be significant.
+  WasInvalid,  ///< The old case gave a wrong result, so it is no baseline.
+  Added,
+  Same,
+};
+
+struct CaseChange {
+  Study study = Study::Strong;
+  std::string machine;  ///< Empty where each side has one machine, whatever its name.
+  std::string task;
+  std::string variant;
+  std::int64_t size = 0;
+  std::optional<double> old_ms;  ///< The median of a valid case, like `new_ms`.
+  std::optional<double> new_ms;
+  std::optional<double> ratio;  ///< New over old.
+  Interval ratio_interval;      ///< 95%, for this case alone.
+  std::optional<double> p;      ///< Corrected for the number of cases.
+  Outcome outcome = Outcome::Same;
+};
+
+struct Comparison {
+  double threshold_percent = default_threshold_percent;
+  std::vector<CaseChange> cases;
+  std::vector<std::string> notes;
+  /// Why the gate could not have fired, with the `--runs` that it needs if that is the cause:
+  /// exit status 2. It holds users' text. Never set together with `failed()`.
+  std::optional<std::string> refusal;
+
+  [[nodiscard]] std::size_t count(Outcome outcome) const;
+  /// A case is slower, invalid or gone: exit status 1.
+  [[nodiscard]] bool failed() const;
+};
+
+/// A case is faster or slower when a two-sided Mann-Whitney test is significant at 5% over all
+/// cases together, and its medians differ by more than the threshold.
+[[nodiscard]] Comparison compare(const Results& old_results, const Results& new_results,
+                                 double threshold_percent = default_threshold_percent);
+
+}  // namespace gpubench::scaling
