@@ -1,0 +1,231 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "cpu/life/circuit.hpp"
+#include "cpu/life/kernels.hpp"
+
+// A strip of a few lines is swept from left to right with its column sums in registers, so that a
+// vector of cells costs the circuit, one store and little more than one load. Results overwrite
+// the line above, which nothing needs any more. Generations follow each other down the lines as a
+// wavefront, two lines apart, so each finds its input in the first-level cache.
+//
+// An instruction set's file includes this under its target pragma, and after the standard headers
+// above, so that those stay compiled for every CPU.
+namespace gpubench::cpu::life {
+
+/// `Set` gives Vector, Circuit, strip_lines, select, permute, rotate_left, pack and unpack.
+template <class Set>
+class VectorKernels {
+  using Vector = typename Set::Vector;
+  using Circuit = typename Set::Circuit;
+  static constexpr std::size_t lanes = sizeof(Vector) / sizeof(Word);
+
+  [[gnu::always_inline]] static Vector load(const Word* words) {
+    Vector vector;
+    std::memcpy(&vector, words, sizeof vector);
+    return vector;
+  }
+
+  [[gnu::always_inline]] static void store(Word* words, Vector vector) {
+    std::memcpy(words, &vector, sizeof vector);
+  }
+
+  template <bool AcrossLanes, int Rotation>
+  [[gnu::always_inline]] static Vector across(const Seam& seam, const Word* end,
+                                              const Word* inner) {
+    const Vector cells = Set::select(load(seam.inner.data()), load(inner), load(end));
+    if constexpr (AcrossLanes) {
+      return Set::rotate_left(Set::permute(cells, load(seam.source.data())),
+                              load(seam.rotation.data()));
+    } else {
+      return (cells << Rotation) | (cells >> (word_bits - Rotation));
+    }
+  }
+
+  template <bool AcrossLanes>
+  [[gnu::always_inline]] static void join_line(const Seams& seams, Word* line,
+                                               std::size_t columns) {
+    Word* const first = line + lanes;
+    Word* const last = line + columns * lanes;
+    store(line, across<AcrossLanes, 1>(seams.left, last, last - lanes));
+    store(last + lanes, across<AcrossLanes, word_bits - 1>(seams.right, first, first + lanes));
+  }
+
+  static void join(const Seams& seams, const Lines& lines) {
+    Word* line = lines.first;
+    for (std::size_t done = 0; done < lines.count; ++done, line += lines.pitch) {
+      join_line<true>(seams, line, lines.columns);
+    }
+  }
+
+  /// What a sweep along one line remembers of the last two columns.
+  struct Window {
+    Vector cell;
+    Sum<Vector> column;
+    Sum<Vector> near;
+    Vector left_twos;
+
+    /// Takes in a column, and returns the next state of the cell before it.
+    [[gnu::always_inline]] Vector shift(Vector up, Vector middle, Vector down) {
+      const Sum<Vector> right = Circuit::add(middle, up, down);
+      const Vector result = Circuit::next(cell, near, left_twos, right);
+      near = Circuit::add(column.ones, up, down);
+      left_twos = column.twos;
+      column = right;
+      cell = middle;
+      return result;
+    }
+  };
+
+  template <int Height, bool Stores>
+  [[gnu::always_inline]] static void shift_strip(Window* windows, Word* column,
+                                                 std::ptrdiff_t pitch) {
+    Vector up = load(column);
+    Vector middle = load(column + pitch);
+#pragma GCC unroll 8
+    for (int line = 0; line < Height; ++line) {
+      const Vector down = load(column + (line + 2) * pitch);
+      const Vector result = windows[line].shift(up, middle, down);
+      if constexpr (Stores) {
+        store(column + line * pitch - lanes, result);
+      }
+      up = middle;
+      middle = down;
+    }
+  }
+
+  template <int Height, bool AcrossLanes>
+  static void advance_strip(const Seams& seams, Word* top, std::ptrdiff_t pitch,
+                            std::size_t columns) {
+    Window windows[Height] = {};
+    shift_strip<Height, false>(windows, top, pitch);
+    shift_strip<Height, false>(windows, top + lanes, pitch);
+    Word* const right_halo = top + (columns + 1) * lanes;
+    for (Word* column = top + 2 * lanes; column != right_halo; column += lanes) {
+      shift_strip<Height, true>(windows, column, pitch);
+    }
+    shift_strip<Height, true>(windows, right_halo, pitch);
+#pragma GCC unroll 8
+    for (int line = 0; line < Height; ++line) {
+      join_line<AcrossLanes>(seams, top + line * pitch, columns);
+    }
+  }
+
+  /// Advances the lines from `begin` to `end`, in the tallest strips that fit.
+  template <int Height, bool AcrossLanes>
+  [[gnu::always_inline]] static void advance_range(const Seams& seams, const Lines& lines,
+                                                   std::ptrdiff_t begin, std::ptrdiff_t end) {
+    for (; begin + Height <= end; begin += Height) {
+      advance_strip<Height, AcrossLanes>(seams, lines.first + begin * lines.pitch, lines.pitch,
+                                         lines.columns);
+    }
+    if constexpr (Height > 1) {
+      advance_range<Height / 2, AcrossLanes>(seams, lines, begin, end);
+    }
+  }
+
+  template <bool AcrossLanes>
+  static void advance_wavefront(const Seams& seams, const Lines& lines, int generations) {
+    constexpr std::ptrdiff_t stride = 4;
+    const auto count = static_cast<std::ptrdiff_t>(lines.count) - 2;
+    for (std::ptrdiff_t front = 0; front < count; front += stride) {
+      const std::ptrdiff_t end = std::min(front + stride, count);
+      for (std::ptrdiff_t lag = 0; lag < 2 * std::ptrdiff_t{generations}; lag += 2) {
+        advance_range<Set::strip_lines, AcrossLanes>(
+            seams, lines, std::max<std::ptrdiff_t>(front - lag, 0), end - lag);
+      }
+    }
+  }
+
+  static void advance(const Seams& seams, const Lines& lines, int generations) {
+    if (seams.across_lanes) {
+      advance_wavefront<true>(seams, lines, generations);
+    } else {
+      advance_wavefront<false>(seams, lines, generations);
+    }
+  }
+
+  /// Lane i holds `height` rows from row i * height on. The last lane in use starts earlier, so as
+  /// to end at the last row; the rows that it repeats stay equal to their twins.
+  static void advance_small(Word* rows, std::size_t side, int steps) {
+    const std::size_t height = (side + lanes - 1) / lanes;
+    const std::size_t used = (side + height - 1) / height;
+    const std::size_t overlap = used * height - side;
+    const auto first_row = [=](std::size_t lane) { return std::min(lane * height, side - height); };
+    Vector lines[word_bits / lanes + 1];
+    Vector previous{};
+    Vector following{};
+    Vector before_last{};
+    Vector last{};
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      for (std::size_t line = 0; line < height; ++line) {
+        lines[line][lane] = rows[first_row(lane) + line];
+      }
+      previous[lane] = (lane + used - 1) % used;
+      following[lane] = (lane + 1) % used;
+      before_last[lane] = lane + 2 == used ? ~Word{0} : 0;
+      last[lane] = lane + 1 == used ? ~Word{0} : 0;
+    }
+
+    const Vector inside = ~Vector{} >> (word_bits - side);
+    const Vector far = Vector{} + (side - 1);
+    for (int step = 0; step < steps; ++step) {
+      const Vector above = Set::select(before_last, lines[height - 1 - overlap], lines[height - 1]);
+      lines[height] = Set::permute(Set::select(last, lines[overlap], lines[0]), following);
+      Window window{};
+      shift_row(window, Set::permute(above, previous), far);
+      shift_row(window, lines[0], far);
+      for (std::size_t line = 0; line < height; ++line) {
+        lines[line] = shift_row(window, lines[line + 1], far) & inside;
+      }
+    }
+
+    for (std::size_t lane = 0; lane < used; ++lane) {
+      for (std::size_t line = 0; line < height; ++line) {
+        rows[first_row(lane) + line] = lines[line][lane];
+      }
+    }
+  }
+
+  /// The rule is the same with rows and columns exchanged. `far` is the last cell's position.
+  [[gnu::always_inline]] static Vector shift_row(Window& window, Vector row, Vector far) {
+    return window.shift((row << 1) | (row >> far), row, (row >> 1) | (row << far));
+  }
+
+  static void pack_row(const std::uint8_t* cells, std::size_t width, std::uint32_t* words) {
+    for (; width >= word_bits; width -= word_bits, cells += word_bits, words += 2) {
+      const Word bits = Set::pack(cells);
+      std::memcpy(words, &bits, sizeof bits);
+    }
+    if (width > 0) {
+      std::uint8_t padded[word_bits] = {};
+      std::memcpy(padded, cells, width);
+      const Word bits = Set::pack(padded);
+      std::memcpy(words, &bits, width > word_bits / 2 ? sizeof bits : sizeof *words);
+    }
+  }
+
+  static void unpack_row(const std::uint32_t* words, std::size_t width, std::uint8_t* cells) {
+    Word bits = 0;
+    for (; width >= word_bits; width -= word_bits, cells += word_bits, words += 2) {
+      std::memcpy(&bits, words, sizeof bits);
+      Set::unpack(bits, cells);
+    }
+    if (width > 0) {
+      std::uint8_t padded[word_bits];
+      std::memcpy(&bits, words, width > word_bits / 2 ? sizeof bits : sizeof *words);
+      Set::unpack(bits, padded);
+      std::memcpy(cells, padded, width);
+    }
+  }
+
+ public:
+  static constexpr Kernels table{lanes, join, advance, advance_small, pack_row, unpack_row};
+};
+
+}  // namespace gpubench::cpu::life
