@@ -1,0 +1,55 @@
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#include "cpu/simd/kernels.hpp"
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#else
+#pragma GCC target("avx2,fma")
+#endif
+
+#include "cpu/simd/instantiate.hpp"
+
+namespace gpubench::cpu::simd {
+namespace {
+
+struct Avx2 {
+  using Floats = __m256;
+  using Doubles = __m256d;
+  static constexpr std::size_t tile_rows = 6;
+  static constexpr std::size_t tile_vectors = 2;
+
+  static Floats broadcast(float value) { return _mm256_set1_ps(value); }
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+  static Doubles multiply_add(Doubles a, Doubles b, Doubles c) { return _mm256_fmadd_pd(a, b, c); }
+
+  static __m256i first(std::size_t count) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(count)),
+                              _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  }
+  static Floats load_first(const float* from, std::size_t count) {
+    return _mm256_maskload_ps(from, first(count));
+  }
+  static void store_first(float* to, Floats values, std::size_t count) {
+    _mm256_maskstore_ps(to, first(count), values);
+  }
+
+  static Doubles add_halves(Floats values) {
+    return _mm256_cvtps_pd(_mm256_castps256_ps128(values)) +
+           _mm256_cvtps_pd(_mm256_extractf128_ps(values, 1));
+  }
+};
+
+}  // namespace
+
+constexpr Kernels avx2_kernels = instantiate<Avx2>();
+
+}  // namespace gpubench::cpu::simd
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+#endif

@@ -1,0 +1,54 @@
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#include "cpu/simd/kernels.hpp"
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx512f,avx512dq,avx512vl,fma"))), \
+                             apply_to = function)
+#else
+#pragma GCC target("avx512f,avx512dq,avx512vl,fma")
+#endif
+
+#include "cpu/simd/instantiate.hpp"
+
+namespace gpubench::cpu::simd {
+namespace {
+
+struct Avx512 {
+  using Floats = __m512;
+  using Doubles = __m512d;
+  static constexpr std::size_t tile_rows = 6;
+  static constexpr std::size_t tile_vectors = 4;
+
+  static Floats broadcast(float value) { return _mm512_set1_ps(value); }
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+  static Doubles multiply_add(Doubles a, Doubles b, Doubles c) { return _mm512_fmadd_pd(a, b, c); }
+
+  static __mmask16 first(std::size_t count) { return static_cast<__mmask16>((1U << count) - 1); }
+  static Floats load_first(const float* from, std::size_t count) {
+    return _mm512_maskz_loadu_ps(first(count), from);
+  }
+  static void store_first(float* to, Floats values, std::size_t count) {
+    _mm512_mask_storeu_ps(to, first(count), values);
+  }
+
+  static Doubles add_halves(Floats values) {
+    // The unmasked conversion makes g++ 12 warn about its own header.
+    return _mm512_maskz_cvtps_pd(0xff, _mm512_extractf32x8_ps(values, 0)) +
+           _mm512_maskz_cvtps_pd(0xff, _mm512_extractf32x8_ps(values, 1));
+  }
+};
+
+}  // namespace
+
+constexpr Kernels avx512_kernels = instantiate<Avx512>();
+
+}  // namespace gpubench::cpu::simd
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+#endif

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cpu/limits/spin_kernel.hpp"
+#include "cpu/matmul/block_kernel.hpp"
+#include "cpu/simd/kernels.hpp"
+#include "cpu/sum/sum_kernel.hpp"
+
+namespace gpubench::cpu::simd {
+
+/// The kernels are templates over an instruction set `Set`, which supplies:
+///
+///     Floats, Doubles          vector types, with the compiler's own arithmetic and subscripts
+///     tile_rows, tile_vectors  as many accumulators as leave a few registers for operands
+///     broadcast, multiply_add
+///     load_first, store_first  the first 1 to `lanes` floats, touching no others
+///     add_halves               the two halves of a Floats, widened and added
+///
+/// `Set` is private to its source file, so no instantiation is shared between targets.
+template <class Set>
+constexpr Kernels instantiate() {
+  return {.tile = {.rows = Set::tile_rows, .cols = tile_cols<Set>},
+          .multiply = multiply_block<Set>,
+          .sum = sum_floats<Set>,
+          .spin_fp32 = spin<Set, float, typename Set::Floats>,
+          .spin_fp64 = spin<Set, double, typename Set::Doubles>};
+}
+
+}  // namespace gpubench::cpu::simd

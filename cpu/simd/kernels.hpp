@@ -1,0 +1,51 @@
+#pragma once
+
+// Each instruction set's source file includes this before it changes the compiler's target, so
+// every standard header that the kernels need is here. Were one first read afterwards, its inline
+// functions would be compiled for that target, and the linker could give them to portable code.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "cpu/isa.hpp"
+#include "cpu/matrix_view.hpp"
+
+namespace gpubench::cpu::simd {
+
+inline constexpr std::size_t line_floats = 64 / sizeof(float);
+
+/// The part of a product that stays in registers.
+struct TileShape {
+  std::size_t rows = 0;
+  std::size_t cols = 0;
+};
+
+/// c = a·b or c += a·b, where b is small enough to stay in the L2 cache. No dimension is zero.
+struct Block {
+  MatrixView<const float> a;
+  MatrixView<const float> b;
+  MatrixView<float> c;
+  bool add = false;
+  bool pack = false;         ///< Copy all of b first; otherwise only its ragged edge is copied.
+  float* scratch = nullptr;  ///< Room for b, with its width rounded up to whole tiles.
+};
+
+/// One instruction set's floating-point kernels.
+struct Kernels {
+  TileShape tile;
+  void (*multiply)(const Block& block) = nullptr;
+  double (*sum)(const float* x, std::size_t count) = nullptr;
+  /// These run `rounds` of multiply-adds and return how many operations that was.
+  double (*spin_fp32)(std::size_t rounds) = nullptr;
+  double (*spin_fp64)(std::size_t rounds) = nullptr;
+};
+
+/// Throws std::invalid_argument if this CPU lacks `isa`.
+[[nodiscard]] const Kernels& kernels_for(Isa isa);
+
+extern const Kernels portable_kernels;
+extern const Kernels avx2_kernels;
+extern const Kernels avx512_kernels;
+
+}  // namespace gpubench::cpu::simd

@@ -1,0 +1,47 @@
+// The compiler's own 128-bit vectors: NEON on Arm, SSE2 on x86-64.
+#include "cpu/simd/instantiate.hpp"
+
+namespace gpubench::cpu::simd {
+namespace {
+
+struct Portable {
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Doubles [[gnu::vector_size(16)]] = double;
+#ifdef __x86_64__
+  // Sixteen registers, and a broadcast costs a shuffle, so each is used three times.
+  static constexpr std::size_t tile_rows = 3;
+  static constexpr std::size_t tile_vectors = 4;
+#else
+  static constexpr std::size_t tile_rows = 5;
+  static constexpr std::size_t tile_vectors = 4;
+#endif
+
+  static Floats broadcast(float value) { return Floats{value, value, value, value}; }
+  /// The compiler fuses this where the hardware can.
+  template <class Vector>
+  static Vector multiply_add(Vector a, Vector b, Vector c) {
+    return (a * b) + c;
+  }
+
+  static Floats load_first(const float* from, std::size_t count) {
+    return Floats{from[0], count > 1 ? from[1] : 0, count > 2 ? from[2] : 0,
+                  count > 3 ? from[3] : 0};
+  }
+  static void store_first(float* to, Floats values, std::size_t count) {
+    for (std::size_t lane = 0; lane < 4; ++lane) {
+      if (lane < count) {
+        to[lane] = values[lane];
+      }
+    }
+  }
+
+  static Doubles add_halves(Floats values) {
+    return Doubles{values[0], values[1]} + Doubles{values[2], values[3]};
+  }
+};
+
+}  // namespace
+
+constexpr Kernels portable_kernels = instantiate<Portable>();
+
+}  // namespace gpubench::cpu::simd
