@@ -1,0 +1,13 @@
+find_package(benchmark REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gpubench-perf ${sources})
+target_link_libraries(gpubench-perf PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX gpubench_cpu
+                      $<TARGET_NAME_IF_EXISTS:gpubench_kernels>
+                      $<TARGET_NAME_IF_EXISTS:gpubench_reporting>)
+
+add_subdirectory(peers)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
+  add_subdirectory(gpu)
+endif()

@@ -1,0 +1,35 @@
+#include "tests/perf/native_eigen.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+#include "tests/perf/paired.hpp"
+
+namespace gpubench::perf {
+
+std::optional<Timer> native_eigen(benchmark::State& state, const std::string& task,
+                                  std::size_t size, int threads) {
+  const auto program =
+      std::filesystem::canonical("/proc/self/exe").replace_filename("gpubench-perf-eigen");
+  if (!exists(program)) {
+    skip(state, "build the target gpubench-perf-eigen");
+    return std::nullopt;
+  }
+  // Passed as a variable, the path needs no quoting for the shell.
+  setenv("GPUBENCH_PERF_EIGEN", program.c_str(), 1);
+  const std::string command = "\"$GPUBENCH_PERF_EIGEN\" " + task + " " + std::to_string(size) +
+                              " " + std::to_string(threads);
+  return [command] {
+    double seconds = 0;
+    std::FILE* const output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
+    const bool answered = output != nullptr && std::fscanf(output, "%lf", &seconds) == 1;
+    if (output == nullptr || pclose(output) != 0 || !answered) {
+      throw std::runtime_error("could not run " + command);
+    }
+    return seconds;
+  };
+}
+
+}  // namespace gpubench::perf
