@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "app/cli/flag.hpp"
+#include "app/workloads/workload.hpp"
+
+namespace gpubench::app {
+
+/// Every flag, in the order of --help. It refers to `workloads`.
+[[nodiscard]] std::vector<FlagGroup> flag_table(const std::vector<Workload>& workloads);
+
+/// The name that --gpu-policy and the batch files use.
+[[nodiscard]] std::string_view policy_name(pool::Policy policy);
+
+}  // namespace gpubench::app

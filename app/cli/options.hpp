@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/memory_budget.hpp"
+#include "app/cli/mode.hpp"
+#include "app/cli/variant_tokens.hpp"
+#include "cpu/isa.hpp"
+#include "kernels/pool/policy.hpp"
+
+// What the user asked for, a struct for each group of flags. Empty means "not given".
+namespace gpubench::app {
+
+enum class Preset : std::uint8_t { none, quick, thesis, node };
+
+struct ProblemOptions {
+  Preset preset = Preset::none;
+  std::vector<std::string> tasks;                         ///< Task names.
+  std::map<std::string, std::vector<std::size_t>> sizes;  ///< By task name.
+  std::map<std::string, std::string> parameters;          ///< By Parameter::key.
+};
+
+struct VariantOptions {
+  std::vector<VariantRequest> requests;
+  std::vector<int> threads;
+  std::vector<cpu::Isa> isas;
+  std::vector<bool> peer_access{true};
+  std::vector<bool> pinned{false};
+};
+
+struct DeviceOptions {
+  std::optional<int> gpu;
+  std::vector<int> gpus;
+  std::vector<pool::Policy> policies;
+  MemoryBudget budget;
+  bool required = false;
+};
+
+struct ProtocolOptions {
+  std::optional<int> warm_ups;
+  std::optional<int> runs;
+  std::optional<double> max_run_seconds;
+  std::optional<double> target_error_percent;
+};
+
+struct StudyOptions {
+  std::size_t weak_base = 256;
+  bool strict_gustafson = false;
+  std::vector<int> elements_per_thread;
+  bool ilgpu_file_names = false;
+  std::optional<double> budget_seconds;
+  std::filesystem::path gpu_results;
+};
+
+struct BatchOptions {
+  int jobs = 0;
+  std::vector<int> jobs_per_gpu{1};
+  std::optional<double> timeout_seconds;
+};
+
+struct OutputOptions {
+  std::filesystem::path folder = "results";
+  std::optional<std::string> machine;
+  std::optional<int> physical_cores;
+  bool append = false;
+  bool dry_run = false;
+};
+
+enum class RecalcScope : std::uint8_t { all, strong, weak };
+enum class ExportFormat : std::uint8_t { markdown, json, latex };
+enum class HelpFormat : std::uint8_t { text, man, bash };
+
+struct SavedOptions {
+  RecalcScope recalc = RecalcScope::all;
+  std::vector<std::filesystem::path> inputs;  ///< Of --merge or --compare.
+  double threshold_percent = 5;
+  std::optional<ExportFormat> export_format;
+  std::filesystem::path export_path;
+};
+
+struct Options {
+  Mode mode = Mode::strong;
+  ProblemOptions problems;
+  VariantOptions variants;
+  DeviceOptions devices;
+  ProtocolOptions protocol;
+  StudyOptions study;
+  BatchOptions batch;
+  OutputOptions output;
+  SavedOptions saved;
+  HelpFormat help = HelpFormat::text;
+  /// Flags that ask for the same again, with what the config file and the environment added.
+  std::vector<std::string> arguments;
+};
+
+}  // namespace gpubench::app

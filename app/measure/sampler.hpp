@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "app/measure/clock.hpp"
+#include "app/measure/trial.hpp"
+
+namespace gpubench::app {
+
+/// One measured run, per repetition.
+struct TimedRun {
+  double ms = 0;
+  Breakdown breakdown;
+};
+
+struct Measurement {
+  double cold_ms = 0;
+  std::int64_t iterations = 1;
+  std::vector<TimedRun> runs;
+  Check check;  ///< Valid only if the first and the last run both were.
+
+  [[nodiscard]] std::vector<double> times() const;
+};
+
+/// The steps of the protocol on one open trial. Every mode measures through these.
+class Sampler {
+ public:
+  Sampler(Trial& trial, Clock clock) : trial_(&trial), clock_(std::move(clock)) {}
+
+  /// Runs up to `count` times unrecorded, and stops early after ten seconds.
+  void warm_up(int count);
+  /// Times one run, and settles how often a short case repeats inside each later one.
+  double probe();
+  /// Adds a measured run. The first is validated.
+  void sample();
+  /// Validates the last run, which must be the last thing that the trial ran.
+  Measurement finish();
+
+  [[nodiscard]] const Measurement& so_far() const { return measurement_; }
+
+ private:
+  TimedRun time(std::int64_t iterations);
+
+  Trial* trial_;
+  Clock clock_;
+  Measurement measurement_;
+  bool cold_ = true;
+};
+
+}  // namespace gpubench::app

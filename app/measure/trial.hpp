@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/solver.hpp"
+
+namespace gpubench::app {
+
+/// What a run knows about its own time.
+struct Breakdown {
+  std::optional<gpu::Phases> phases;
+  std::optional<double> communication_ms;
+};
+
+/// The validator's word on one output.
+struct Check {
+  bool valid = false;
+  double max_error = 0;
+  double checksum = 0;
+};
+
+/// One variant opened on one problem. The runner never sees data.
+class Trial {
+ public:
+  Trial() = default;
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  virtual ~Trial() = default;
+
+  /// Untimed: restores the input and poisons the output.
+  virtual void reset() = 0;
+  /// Timed: from input in host memory to result in host memory.
+  virtual Breakdown run() = 0;
+  /// Untimed: validates the whole output of the last run.
+  virtual Check check() = 0;
+
+  /// Whether `run` overwrites its input, so that every repetition needs a `reset`.
+  [[nodiscard]] virtual bool consumes_input() const { return false; }
+  /// Gives up the cores until the next `reset`, so that another open trial has them to itself.
+  virtual void rest() {}
+};
+
+}  // namespace gpubench::app

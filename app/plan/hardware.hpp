@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cpu/host/topology.hpp"
+#include "cpu/isa.hpp"
+#include "cpu/library/blas.hpp"
+#include "kernels/inventory.hpp"
+#include "kernels/limits.hpp"
+
+namespace gpubench::app {
+
+/// The machine, as planning and measuring see it. Tests script it.
+struct Hardware {
+  host::Topology cpu;
+  std::vector<cpu::Isa> isas;
+  std::optional<cpu::BlasInfo> blas;
+  gpu::Inventory gpus;
+  int ranks = 1;
+
+  std::function<std::uint64_t()> available_memory;
+  /// Both create the device's context; the second gives the milliseconds that it took.
+  std::function<std::uint64_t(int device)> free_device_bytes;
+  std::function<double(int device)> start_device;
+  std::function<std::vector<gpu::Limit>(std::span<const int> devices)> device_limits;
+
+  [[nodiscard]] const gpu::DeviceInfo& device(int index) const { return gpus.devices.at(index); }
+};
+
+[[nodiscard]] Hardware probe_hardware();
+
+}  // namespace gpubench::app

@@ -1,0 +1,22 @@
+#pragma once
+
+// Each check gives the reason that a case does not fit, with the figures, or "" if it does.
+
+#include <cstdint>
+#include <string>
+
+#include "app/cli/memory_budget.hpp"
+#include "app/plan/case.hpp"
+
+namespace gpubench::app {
+
+[[nodiscard]] std::string host_shortage(std::uint64_t needed_bytes, const Hardware& hardware);
+
+/// Against the devices' sizes and budgets. Starts no device.
+[[nodiscard]] std::string device_shortage(const Case& planned, const MemoryBudget& budget,
+                                          const Hardware& hardware);
+
+/// Against what is free on the devices at this moment.
+[[nodiscard]] std::string device_shortage_now(const Case& planned, const Hardware& hardware);
+
+}  // namespace gpubench::app

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "app/measure/trial.hpp"
+#include "app/workloads/workload.hpp"
+#include "cpu/host/buffer.hpp"
+#include "cpu/host/team.hpp"
+#include "kernels/inventory.hpp"
+
+// A problem type P has an `Output` element type, `output_size()`, `inputs()` as spans of bytes, and
+// `check(output)`. If its kernels work in place it also has `restore(output)`, which copies the
+// input there.
+namespace gpubench::app {
+
+/// Solves the problem that it was opened on, into the output that it is given.
+template <typename P>
+using Kernel = std::function<Breakdown(std::span<typename P::Output>)>;
+
+/// The trial of every variant that runs in this process.
+template <typename P>
+class KernelTrial : public Trial {
+  using Output = typename P::Output;
+  static constexpr bool in_place = requires(const P& p, std::span<Output> o) { p.restore(o); };
+
+ public:
+  KernelTrial(const P& problem, const Variant& variant, Kernel<P> kernel)
+      : problem_(&problem),
+        threads_(variant.threads()),
+        owns_cores_(!variant.family->runtime && !variant.shares_cores),
+        output_(problem.output_size()),
+        kernel_(std::move(kernel)) {
+    if (variant.pinned) {
+      for (const std::span<const std::byte> input : problem.inputs()) {
+        pinned_.emplace_back(input.data(), input.size());
+      }
+      pinned_.emplace_back(output_.data(), output_.span().size_bytes());
+    }
+  }
+
+  void reset() override {
+    if (owns_cores_ && !team_) {
+      team_.emplace(threads_);
+    }
+    poison_output();
+    if constexpr (in_place) {
+      problem_->restore(output_.span());
+    }
+  }
+  Breakdown run() override { return kernel_(output_.span()); }
+  Check check() override { return problem_->check(output_.span()); }
+  [[nodiscard]] bool consumes_input() const override { return in_place; }
+  void rest() override { team_.reset(); }
+
+ private:
+  /// All ones is NaN in a float and no state of a cell. The trial's own threads write it, since
+  /// the first to touch a page decides whose memory it lies in.
+  void poison_output() {
+    const std::size_t size = output_.size();
+    const auto parts = static_cast<std::size_t>(threads_);
+#pragma omp parallel for schedule(static) num_threads(threads_)
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::size_t first = size * part / parts;
+      const std::size_t last = size * (part + 1) / parts;
+      std::memset(output_.data() + first, 0xff, (last - first) * sizeof(Output));
+    }
+  }
+
+  const P* problem_;
+  int threads_;
+  bool owns_cores_;
+  host::Buffer<Output> output_;
+  std::list<gpu::PinnedRegion> pinned_;
+  Kernel<P> kernel_;
+  std::optional<host::Team> team_;
+};
+
+/// A line of a workload's table. `open(problem, variant)` returns the Kernel.
+template <typename P, typename Open>
+[[nodiscard]] Implementation implement(const Family& family, Open open,
+                                       DeviceBytes device_bytes = nullptr) {
+  const auto open_trial = [open](const Problem& any, const Variant& variant) {
+    const auto& problem = dynamic_cast<const P&>(any);
+    return std::make_unique<KernelTrial<P>>(problem, variant, open(problem, variant));
+  };
+  return {&family, open_trial, std::move(device_bytes)};
+}
+
+/// A line for a plain CPU function: `solve(problem, variant, output)`.
+template <typename P, typename Solve>
+[[nodiscard]] Implementation implement_plainly(const Family& family, Solve solve) {
+  return implement<P>(family, [solve](const P& problem, const Variant& variant) -> Kernel<P> {
+    return [solve, &problem, variant](std::span<typename P::Output> output) {
+      solve(problem, variant, output);
+      return Breakdown{};
+    };
+  });
+}
+
+/// A line for a device solver: `open(problem, placement)` returns one, and
+/// `problem.solve_with(solver, output)` runs it.
+template <typename P, typename Open>
+[[nodiscard]] Implementation implement_on_devices(const Family& family, Open open,
+                                                  DeviceBytes device_bytes) {
+  const auto open_kernel = [open](const P& problem, const Variant& variant) -> Kernel<P> {
+    return [&problem, solver = std::shared_ptr(open(problem, variant.placement()))](
+               std::span<typename P::Output> output) {
+      return Breakdown{problem.solve_with(*solver, output)};
+    };
+  };
+  return implement<P>(family, open_kernel, std::move(device_bytes));
+}
+
+}  // namespace gpubench::app

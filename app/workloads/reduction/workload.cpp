@@ -1,0 +1,75 @@
+#include "app/workloads/kernel_trial.hpp"
+#include "app/workloads/reduction/problem.hpp"
+#include "app/workloads/registry.hpp"
+#include "cpu/sum/sum.hpp"
+#include "kernels/textbook.hpp"
+#include "kernels/tuned.hpp"
+
+namespace gpubench::app {
+namespace {
+
+using P = ReductionProblem;
+
+void sequential(const P& problem, const Variant& /*variant*/, std::span<double> sum) {
+  sum.front() = cpu::sum_sequential(problem.values());
+}
+
+template <auto add_up>
+void threaded(const P& problem, const Variant& variant, std::span<double> sum) {
+  sum.front() = add_up(problem.values(), variant.threads());
+}
+
+Kernel<P> open_simd(const P& problem, const Variant& variant) {
+  return [&problem, isa = variant.isa(), threads = variant.threads()](std::span<double> sum) {
+    sum.front() = cpu::sum_simd(problem.values(), isa, threads);
+    return Breakdown{};
+  };
+}
+
+template <auto open, auto device_bytes>
+Implementation on_devices(const Family& family) {
+  const auto open_solver = [](const P& problem, const gpu::Placement& at) {
+    return open(at, problem.values().size());
+  };
+  return implement_on_devices<P>(family, open_solver, device_bytes_by(device_bytes));
+}
+
+std::vector<Implementation> implementations() {
+  constexpr auto textbook = on_devices<gpu::open_textbook_sum, gpu::textbook_sum_device_bytes>;
+  constexpr auto tuned = on_devices<gpu::open_tuned_sum, gpu::tuned_sum_device_bytes>;
+  constexpr auto library = on_devices<gpu::open_library_sum, gpu::library_sum_device_bytes>;
+  return {implement_plainly<P>(family::sequential, sequential),
+          implement_plainly<P>(family::parallel, threaded<cpu::sum_parallel>),
+          implement<P>(family::simd, open_simd),
+          implement_plainly<P>(family::eigen, threaded<cpu::sum_eigen>),
+          textbook(family::cuda),
+          tuned(family::cuda_tuned),
+          library(family::cuda_library),
+          tuned(family::multi_cuda),
+          textbook(family::opencl),
+          textbook(family::multi_opencl)};
+}
+
+}  // namespace
+
+Workload reduction_workload() {
+  return {
+      .model = {.name = "VectorReduction",
+                .throughput_unit = "GB/s",
+                .work = [](std::int64_t n, const Settings&) { return 4 * static_cast<double>(n); },
+                .elements = [](std::int64_t n) { return n; },
+                .limit = std::string(scaling::memory_limit)},
+      .tokens = {"reduction"},
+      .sizes = {.flag = "--reduction-sizes",
+                .help = "Vector lengths (default 2^10,2^13,...,2^28)",
+                .standard = {1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22, 1 << 25, 1 << 28},
+                .quick = {1 << 10, 1 << 16, 1 << 20},
+                .large = {std::size_t{1} << 31, std::size_t{1} << 34},
+                .scaled = [](double base, double workers) { return base * base * workers; }},
+      .parameters = {seed_parameter()},
+      .footprint = [](std::size_t n, const Settings&) { return Footprint::of(n, 1, 4, 0); },
+      .make_problem = make_problem<P>,
+      .implementations = implementations()};
+}
+
+}  // namespace gpubench::app

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "app/workloads/workload.hpp"
+
+namespace gpubench::app {
+
+// Each is defined in its own folder.
+[[nodiscard]] Workload matmul_workload();
+[[nodiscard]] Workload life_workload();
+[[nodiscard]] Workload reduction_workload();
+
+[[nodiscard]] inline std::vector<Workload> all_workloads() {
+  return {matmul_workload(), life_workload(), reduction_workload()};
+}
+
+}  // namespace gpubench::app
