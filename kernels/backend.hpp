@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "kernels/device.hpp"
@@ -37,20 +39,21 @@ enum class Precision { fp32, fp64 };
 class ProbeKernels : public Resource {
  public:
   /// Independent chains in each thread, enough to hide the latency of a multiply-add.
-  static constexpr std::size_t chains = 8;
+  static constexpr int chains = 8;
   /// Multiply-adds on each chain in a round, enough to hide the loop around them.
-  static constexpr std::size_t round_length = 32;
+  static constexpr int round_length = 32;
   /// The unit of `copy`.
   static constexpr std::size_t vector_bytes = 16;
+  /// Counts of threads and of vectors are multiples of this.
+  static constexpr unsigned block_threads = 256;
 
   [[nodiscard]] virtual Queue& queue() = 0;
   [[nodiscard]] virtual std::size_t compute_units() const = 0;
   [[nodiscard]] virtual bool supports(Precision precision) const = 0;
 
   /// Chain i starts at i, and each multiply-add is x = x · 1 + 1, from arguments that the compiler
-  /// cannot see. Every thread writes the sum of its chains. `threads` is a multiple of 256.
+  /// cannot see. Every thread writes the sum of its chains.
   virtual void multiply_add(Precision precision, Buffer& sums, std::size_t threads, int rounds) = 0;
-  /// `vectors` is a multiple of 256.
   virtual void copy(const Buffer& from, Buffer& to, std::size_t vectors) = 0;
   virtual void do_nothing() = 0;
 };
@@ -81,6 +84,13 @@ struct DeviceAddress {
 
 /// Throws DeviceError if no device has this inventory index.
 [[nodiscard]] DeviceAddress locate(int index);
+
+/// Sets `same_card` by UUID, or by PCI address where a driver gives no UUID. Never by name.
+void match_cards(std::vector<DeviceInfo>& devices);
+
+[[nodiscard]] std::string format_uuid(std::span<const std::byte, 16> uuid);
+[[nodiscard]] std::string format_pci_address(unsigned domain, unsigned bus, unsigned device,
+                                             unsigned function);
 
 /// Throws std::invalid_argument unless the placement has devices, all of one runtime, and a
 /// positive granularity.

@@ -18,10 +18,12 @@ bool is_fatal(cudaError_t status) {
   return std::find(codes.begin(), codes.end(), static_cast<int>(status)) != codes.end();
 }
 
-[[noreturn]] void fail(cudaError_t status, std::string_view action, int device) {
+[[noreturn]] void fail(cudaError_t status, std::string_view action, const DeviceScope* scope) {
   ignore(status);
-  const std::string message = "CUDA device " + std::to_string(device) + ": " + std::string(action) +
-                              " failed: " + cudaGetErrorString(status);
+  const std::string place =
+      scope == nullptr ? "CUDA" : "CUDA device " + std::to_string(scope->device());
+  const std::string message =
+      place + ": " + std::string(action) + " failed: " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) {
     throw Unavailable(message);
   }
@@ -35,9 +37,7 @@ bool is_fatal(cudaError_t status) {
 
 void check(cudaError_t status, std::string_view action) {
   if (status != cudaSuccess) {
-    int device = 0;
-    ignore(cudaGetDevice(&device));
-    fail(status, action, device);
+    fail(status, action, innermost_scope);
   }
 }
 
@@ -49,7 +49,7 @@ void ignore(cudaError_t status) noexcept {
 
 DeviceScope::DeviceScope(int device) : device_(device), outer_(innermost_scope) {
   if (const cudaError_t status = cudaSetDevice(device); status != cudaSuccess) {
-    fail(status, "selecting it", device);
+    fail(status, "selecting it", this);
   }
   innermost_scope = this;
 }

@@ -4,9 +4,11 @@
 
 #include <string_view>
 
+#include "kernels/solver.hpp"
+
 namespace gpubench::gpu {
 
-/// Throws unless `status` is success, naming `action` and the current device: Unavailable for a
+/// Throws unless `status` is success, naming `action` and the scope's device: Unavailable for a
 /// lack of memory, and DeviceError for the rest. A fatal error comes back from every later call to
 /// its device, and the message says so.
 void check(cudaError_t status, std::string_view action);
@@ -24,9 +26,22 @@ class DeviceScope {
   DeviceScope& operator=(const DeviceScope&) = delete;
   ~DeviceScope();
 
+  [[nodiscard]] int device() const { return device_; }
+
  private:
   int device_;
   const DeviceScope* outer_;
 };
+
+/// For destructors: makes a call with its device current, and never throws.
+template <typename Call>
+void clean_up_on(int device, Call call) noexcept {
+  try {
+    const DeviceScope scope(device);
+    ignore(call());
+  } catch (const DeviceError&) {
+    ignore(call());  // The device is lost, but the runtime may still hold the handle.
+  }
+}
 
 }  // namespace gpubench::gpu

@@ -2,36 +2,21 @@
 
 #include <string>
 
-#include "kernels/solver.hpp"
-
 namespace gpubench::gpu {
-namespace {
-
-template <typename Destroy>
-void destroy_on(int device, Destroy destroy) noexcept {
-  try {
-    const DeviceScope scope(device);
-    ignore(destroy());
-  } catch (const DeviceError&) {
-    ignore(destroy());  // The device is lost, but the runtime may still hold the handle.
-  }
-}
-
-}  // namespace
 
 void CudaDeleter::operator()(cudaStream_t stream) const {
-  destroy_on(device, [stream] {
+  clean_up_on(device, [stream] {
     ignore(cudaStreamSynchronize(stream));
     return cudaStreamDestroy(stream);
   });
 }
 
 void CudaDeleter::operator()(cudaEvent_t event) const {
-  destroy_on(device, [event] { return cudaEventDestroy(event); });
+  clean_up_on(device, [event] { return cudaEventDestroy(event); });
 }
 
 void CudaDeleter::operator()(void* memory) const {
-  destroy_on(device, [&] { return host_memory ? cudaFreeHost(memory) : cudaFree(memory); });
+  clean_up_on(device, [&] { return host_memory ? cudaFreeHost(memory) : cudaFree(memory); });
 }
 
 CudaStream::CudaStream(int device) {

@@ -1,0 +1,91 @@
+// Kernels that find a device's limits; see ProbeKernels.
+
+#include <cstddef>
+
+#include "kernels/cuda/backend.hpp"
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/queue.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+constexpr unsigned block_threads = ProbeKernels::block_threads;
+
+__device__ std::size_t thread_index() {
+  return (std::size_t{blockIdx.x} * block_threads) + threadIdx.x;
+}
+
+/// The inner loops have fixed lengths, so nvcc unrolls them and keeps the chains in registers.
+template <typename Real>
+__global__ void multiply_add_kernel(Real* sums, Real factor, Real addend, int rounds) {
+  Real chains[ProbeKernels::chains];
+  for (int i = 0; i < ProbeKernels::chains; ++i) {
+    chains[i] = static_cast<Real>(i);
+  }
+  for (int round = 0; round < rounds; ++round) {
+    for (int step = 0; step < ProbeKernels::round_length; ++step) {
+      for (Real& chain : chains) {
+        chain = (chain * factor) + addend;
+      }
+    }
+  }
+  Real sum = 0;
+  for (const Real chain : chains) {
+    sum += chain;
+  }
+  sums[thread_index()] = sum;
+}
+
+__global__ void copy_kernel(const float4* from, float4* to) {
+  to[thread_index()] = from[thread_index()];
+}
+
+__global__ void empty_kernel() {}
+
+class CudaProbes final : public ProbeKernels {
+ public:
+  explicit CudaProbes(int device) : queue_(device) {}
+
+  Queue& queue() override { return queue_; }
+
+  [[nodiscard]] std::size_t compute_units() const override {
+    int count = 0;
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, queue_.device()),
+          "counting multiprocessors");
+    return count;
+  }
+
+  [[nodiscard]] bool supports(Precision /*precision*/) const override { return true; }
+
+  void multiply_add(Precision precision, Buffer& sums, std::size_t threads, int rounds) override {
+    if (precision == Precision::fp32) {
+      run(multiply_add_kernel<float>, threads, device_pointer<float>(sums), 1.0F, 1.0F, rounds);
+    } else {
+      run(multiply_add_kernel<double>, threads, device_pointer<double>(sums), 1.0, 1.0, rounds);
+    }
+  }
+
+  void copy(const Buffer& from, Buffer& to, std::size_t vectors) override {
+    run(copy_kernel, vectors, device_pointer<const float4>(from), device_pointer<float4>(to));
+  }
+
+  void do_nothing() override { run(empty_kernel, block_threads); }
+
+ private:
+  template <typename Kernel, typename... Arguments>
+  void run(Kernel kernel, std::size_t threads, Arguments... arguments) {
+    const DeviceScope scope(queue_.device());
+    launch(kernel, static_cast<unsigned>(threads / block_threads), block_threads, 0,
+           queue_.stream().get(), arguments...);
+  }
+
+  CudaQueue queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<ProbeKernels> open_cuda_probes(int device) {
+  return std::make_unique<CudaProbes>(device);
+}
+
+}  // namespace gpubench::gpu

@@ -1,0 +1,119 @@
+#include "kernels/inventory.hpp"
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "kernels/backend.hpp"
+#include "kernels/split/crew.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+constexpr Runtime runtimes[] = {Runtime::cuda, Runtime::opencl};
+
+const Backend* backend_of(Runtime runtime) {
+  return runtime == Runtime::cuda ? cuda_backend() : opencl_backend();
+}
+
+struct Notes {
+  std::mutex mutex;
+  std::vector<std::string> waiting;
+  std::set<std::string> seen;
+};
+
+Notes& notes() {
+  static Notes instance;
+  return instance;
+}
+
+RuntimeInfo discover_runtime(Runtime runtime, std::vector<DeviceInfo>& devices) {
+  if (const Backend* backend = backend_of(runtime)) {
+    return backend->discover(devices);
+  }
+  return {.absent_reason = runtime == Runtime::cuda
+                               ? "built without CUDA; install the CUDA Toolkit and build again"
+                               : "built without OpenCL; install its C++ headers and build again"};
+}
+
+}  // namespace
+
+Inventory discover() {
+  Inventory inventory;
+  inventory.cuda = discover_runtime(Runtime::cuda, inventory.devices);
+  inventory.opencl = discover_runtime(Runtime::opencl, inventory.devices);
+  match_cards(inventory.devices);
+  const std::scoped_lock lock(notes().mutex);
+  notes().seen.clear();
+  return inventory;
+}
+
+std::vector<Runtime> built_runtimes() {
+  std::vector<Runtime> built;
+  for (const Runtime runtime : runtimes) {
+    if (backend_of(runtime) != nullptr) {
+      built.push_back(runtime);
+    }
+  }
+  return built;
+}
+
+DeviceAddress locate(int index) {
+  int ordinal = index;
+  for (const Runtime runtime : runtimes) {
+    const Backend* backend = backend_of(runtime);
+    const int count = backend == nullptr ? 0 : backend->device_count();
+    if (ordinal >= 0 && ordinal < count) {
+      return {runtime, backend, ordinal};
+    }
+    ordinal -= count;
+  }
+  throw DeviceError("there is no device " + std::to_string(index));
+}
+
+Runtime runtime_of(int index) { return locate(index).runtime; }
+
+void require_valid(const Placement& placement) {
+  if (placement.devices.empty()) {
+    throw std::invalid_argument("a placement needs at least one device");
+  }
+  if (placement.elements_per_thread < 1) {
+    throw std::invalid_argument("elements per thread must be positive");
+  }
+  for (const int index : placement.devices) {
+    if (runtime_of(index) != runtime_of(placement.devices.front())) {
+      throw std::invalid_argument("one problem cannot be split over CUDA and OpenCL devices");
+    }
+  }
+}
+
+double start_device(int index) {
+  static std::mutex mutex;
+  static std::map<int, double> first_ms;
+  const DeviceAddress device = locate(index);
+  const std::scoped_lock lock(mutex);
+  const double ms = host_ms([&] { device.backend->start(device.ordinal); });
+  return first_ms.try_emplace(index, ms).first->second;
+}
+
+std::size_t free_bytes(int index) {
+  start_device(index);
+  const DeviceAddress device = locate(index);
+  return device.backend->free_bytes(device.ordinal);
+}
+
+std::vector<std::string> take_notes() {
+  const std::scoped_lock lock(notes().mutex);
+  return std::exchange(notes().waiting, {});
+}
+
+void add_note(const std::string& note) {
+  const std::scoped_lock lock(notes().mutex);
+  if (notes().seen.insert(note).second) {
+    notes().waiting.push_back(note);
+  }
+}
+
+}  // namespace gpubench::gpu

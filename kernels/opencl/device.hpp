@@ -1,0 +1,52 @@
+#pragma once
+
+// OpenCL 1.2 is what every vendor supports.
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace gpubench::gpu {
+
+/// A device with its context and compiled programs, which all threads share. Each has a context of
+/// its own: devices of different vendors cannot share one, and those that can would move whole
+/// buffers between them to copy a few rows.
+class OpenClDevice {
+ public:
+  explicit OpenClDevice(const cl::Device& handle);
+
+  [[nodiscard]] const cl::Device& handle() const { return handle_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool has_extension(std::string_view extension) const;
+
+  /// Created on first use.
+  [[nodiscard]] cl::Context context();
+  /// Compiled on the first use of `title`, with a note of the time that took.
+  [[nodiscard]] cl::Program program(const std::string& title, std::string_view source,
+                                    const std::string& options = "");
+
+  /// Runs `calls`, turning OpenCL's exceptions into ours.
+  template <typename Calls>
+  auto checked(Calls calls) const {
+    try {
+      return calls();
+    } catch (const cl::Error& error) {
+      fail(error);
+    }
+  }
+
+ private:
+  [[noreturn]] void fail(const cl::Error& error) const;
+
+  cl::Device handle_;
+  std::string name_;
+  std::recursive_mutex mutex_;
+  cl::Context context_;
+  std::map<std::string, cl::Program> programs_;
+};
+
+}  // namespace gpubench::gpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/split/rows.hpp"
+
+namespace gpubench::gpu {
+
+/// How T threads cover a rectangle. They start on its first T elements, and each moves on by T
+/// elements at a time: `row_step` rows and `column_step` columns, so that no kernel divides.
+struct Sweep {
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t row_step;
+  std::size_t column_step;
+
+  /// The rows in which threads start.
+  [[nodiscard]] std::size_t thread_rows() const { return row_step + (column_step > 0 ? 1 : 0); }
+};
+
+[[nodiscard]] inline Sweep sweep_of(std::size_t rows, std::size_t columns,
+                                    std::size_t elements_per_thread) {
+  const std::size_t threads = divide_up(rows * columns, elements_per_thread);
+  return {rows, columns, threads / columns, threads % columns};
+}
+
+/// A block is a tile of this width, so that a warp reads one stretch of a row.
+inline constexpr std::size_t tile_width = 32;
+
+}  // namespace gpubench::gpu
