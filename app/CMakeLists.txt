@@ -1,0 +1,28 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
+set(speed_flags ${cxx_flags})
+list(FILTER speed_flags EXCLUDE REGEX "^-W")
+string(JOIN " " speed_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${speed_flags})
+set(build_facts ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
+add_custom_target(gpubench_build_facts BYPRODUCTS ${build_facts} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${build_facts} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
+          -DVERSION=${PROJECT_VERSION} -DBUILD_TYPE=${CMAKE_BUILD_TYPE} "-DFLAGS=${speed_flags}"
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildFacts.cmake
+  COMMENT "Noting the commit")
+
+# The library links no device back end: gpubench takes the real one, and tests the simulator.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/app/(main\\.cpp|mpi/.*)$")
+add_library(gpubench_app STATIC ${sources} ${build_facts})
+target_link_libraries(gpubench_app PUBLIC gpubench_cpu gpubench_reporting fmt::fmt
+                      OpenMP::OpenMP_CXX PRIVATE CLI11::CLI11)
+gpubench_optimise_lightly(gpubench_app)
+file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS workloads/*.cpp measure/sampler.cpp)
+set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+add_executable(gpubench main.cpp)
+target_link_libraries(gpubench PRIVATE gpubench_app gpubench_kernels)

@@ -11,6 +11,8 @@ namespace gpubench::app {
 namespace {
 
 using enum Mode;
+using reporting::ExportFormat;
+using reporting::Scope;
 using Text = const std::string&;
 
 constexpr ModeSet weak_modes{weak, weak_granularity};
@@ -32,9 +34,9 @@ const Choices<pool::Policy> policies{{"round-robin", pool::Policy::round_robin},
 const Choices<Preset> presets{{"thesis", Preset::thesis}, {"node", Preset::node}};
 const Choices<bool> on_or_off{{"on", true}, {"off", false}};
 const Choices<bool> host_memories{{"pageable", false}, {"pinned", true}};
-const Choices<ExportFormat> export_formats{{"markdown", ExportFormat::markdown},
-                                           {"json", ExportFormat::json},
-                                           {"latex", ExportFormat::latex}};
+const Choices<ExportFormat> export_formats{{"markdown", ExportFormat::Markdown},
+                                           {"json", ExportFormat::Json},
+                                           {"latex", ExportFormat::Latex}};
 const Choices<HelpFormat> generated{{"man", HelpFormat::man}, {"bash", HelpFormat::bash}};
 
 std::vector<int> parse_counts(const Values& items, int most) {
@@ -69,7 +71,7 @@ FlagGroup problem_flags(const std::vector<Workload>& workloads) {
     tasks.emplace_back(workload.name(), workload.name());
   }
   std::vector<Flag> flags{
-      switch_flag("--quick", "Small sizes and few runs: a first look in seconds", measuring,
+      switch_flag("--quick", "Small sizes and few runs: a first look in seconds", with_tasks,
                   [](Options& o) { choose_preset(o, Preset::quick); }),
       value_flag("--preset", "NAME",
                  "thesis: the thesis suite's whole study (hours); node: for a large server",
@@ -205,7 +207,7 @@ FlagGroup study_flags() {
            .selecting(gpu_results),
        switch_flag("--weak-scale", "Grow the problem with the workers", weak_modes).selecting(weak),
        value_flag("--weak-base", "N", "Its size for one worker (default 256)", weak_modes,
-                  [](Options& o, Text v) { o.study.weak_base = parse_size(v); }),
+                  [](Options& o, Text v) { o.study.typed_weak_base = parse_size(v); }),
        switch_flag("--weak-gustafson-strict", "Also time Sequential at each scaled size", {weak},
                    [](Options& o) { o.study.strict_gustafson = true; }),
        switch_flag("--granularity", "Vary the elements that each GPU thread computes", granularity_modes)
@@ -242,9 +244,9 @@ FlagGroup output_flags() {
 }
 
 FlagGroup saved_flags() {
-  const auto recalc_only = [](RecalcScope scope) {
+  const auto recalc_only = [](Scope scope) {
     return [scope](Options& o) {
-      o.saved.recalc = o.saved.recalc == RecalcScope::all ? scope : RecalcScope::all;
+      o.saved.recalc = o.saved.recalc == Scope::All ? scope : Scope::All;
     };
   };
   const auto set_inputs = [](Options& o, const Values& v) { o.saved.inputs.assign(v.begin(), v.end()); };
@@ -255,9 +257,9 @@ FlagGroup saved_flags() {
   return {
       "Saved results",
       {switch_flag("--recalc", "Rebuild the tables and the report from the raw files", {}).selecting(recalc),
-       switch_flag("--recalc-strong", "Only those of strong scaling", {}, recalc_only(RecalcScope::strong))
+       switch_flag("--recalc-strong", "Only those of strong scaling", {}, recalc_only(Scope::Strong))
            .selecting(recalc),
-       switch_flag("--recalc-weak", "Only those of weak scaling", {}, recalc_only(RecalcScope::weak))
+       switch_flag("--recalc-weak", "Only those of weak scaling", {}, recalc_only(Scope::Weak))
            .selecting(recalc),
        Flag{"--merge", "IN...", "Pool folders or raw files into the results folder", {}, set_inputs,
             Arity::many}

@@ -13,6 +13,8 @@
 #include "app/cli/variant_tokens.hpp"
 #include "cpu/isa.hpp"
 #include "kernels/pool/policy.hpp"
+#include "reporting/derived.hpp"
+#include "reporting/export/export.hpp"
 
 // What the user asked for, a struct for each group of flags. Empty means "not given".
 namespace gpubench::app {
@@ -50,12 +52,14 @@ struct ProtocolOptions {
 };
 
 struct StudyOptions {
-  std::size_t weak_base = 256;
+  std::optional<std::size_t> typed_weak_base;
   bool strict_gustafson = false;
   std::vector<int> elements_per_thread;
   bool ilgpu_file_names = false;
   std::optional<double> budget_seconds;
   std::filesystem::path gpu_results;
+
+  [[nodiscard]] std::size_t weak_base() const { return typed_weak_base.value_or(256); }
 };
 
 struct BatchOptions {
@@ -72,15 +76,13 @@ struct OutputOptions {
   bool dry_run = false;
 };
 
-enum class RecalcScope : std::uint8_t { all, strong, weak };
-enum class ExportFormat : std::uint8_t { markdown, json, latex };
 enum class HelpFormat : std::uint8_t { text, man, bash };
 
 struct SavedOptions {
-  RecalcScope recalc = RecalcScope::all;
+  reporting::Scope recalc = reporting::Scope::All;
   std::vector<std::filesystem::path> inputs;  ///< Of --merge or --compare.
-  double threshold_percent = 5;
-  std::optional<ExportFormat> export_format;
+  double threshold_percent = scaling::default_threshold_percent;
+  std::optional<reporting::ExportFormat> export_format;
   std::filesystem::path export_path;
 };
 

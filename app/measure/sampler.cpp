@@ -8,8 +8,6 @@
 namespace gpubench::app {
 namespace {
 
-constexpr double warm_up_limit_ms = 10'000;
-constexpr double shortest_run_ms = 1;
 constexpr std::int64_t most_iterations = 1 << 20;
 
 void add_share(Breakdown& mean, const Breakdown& one, double share) {
@@ -94,6 +92,7 @@ Measurement Sampler::finish() {
   if (measurement_.runs.size() > 1) {
     measurement_.check = worse_of(measurement_.check, trial_->check());
   }
+  measurement_.device = trial_->device();
   return measurement_;
 }
 

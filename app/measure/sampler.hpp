@@ -8,6 +8,12 @@
 
 namespace gpubench::app {
 
+inline constexpr double warm_up_limit_ms = 10'000;
+/// A shorter case repeats inside each run.
+inline constexpr double shortest_run_ms = 1;
+/// With fewer, no pair of runs holds the median with 95% confidence.
+inline constexpr int fewest_runs_for_interval = 6;
+
 /// One measured run, per repetition.
 struct TimedRun {
   double ms = 0;
@@ -19,6 +25,7 @@ struct Measurement {
   std::int64_t iterations = 1;
   std::vector<TimedRun> runs;
   Check check;  ///< Valid only if the first and the last run both were.
+  std::optional<std::string> device;
 
   [[nodiscard]] std::vector<double> times() const;
 };

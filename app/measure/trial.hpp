@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "kernels/solver.hpp"
 
@@ -38,6 +39,8 @@ class Trial {
   [[nodiscard]] virtual bool consumes_input() const { return false; }
   /// Gives up the cores until the next `reset`, so that another open trial has them to itself.
   virtual void rest() {}
+  /// What it runs on, where the plan cannot know: the devices of other nodes.
+  [[nodiscard]] virtual std::optional<std::string> device() const { return std::nullopt; }
 };
 
 }  // namespace gpubench::app

@@ -74,7 +74,7 @@ std::vector<Case> weak_cases(const std::vector<Case>& entrants, const Options& o
     const bool at_every_step = family.counted == Counted::nothing &&
                                (family.runtime || options.study.strict_gustafson);
     for (const int workers : at_every_step ? steps : std::set{entrant.variant.workers}) {
-      const Case step = scaled(entrant, options.study.weak_base, workers);
+      const Case step = scaled(entrant, options.study.weak_base(), workers);
       // With a tiny base, two worker counts can round to one size.
       if (cases.empty() || cases.back().key() != step.key()) {
         cases.push_back(step);

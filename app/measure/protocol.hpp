@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "app/cli/options.hpp"
+#include "app/measure/sampler.hpp"
+
+namespace gpubench::app {
+
+/// How often a case runs.
+struct Protocol {
+  int warm_ups = 3;
+  int usual_runs = 10;
+  std::optional<int> exact_runs;
+  std::optional<double> target_error_percent;
+
+  [[nodiscard]] static Protocol from(const Options& options);
+
+  [[nodiscard]] int runs_after(double probe_ms) const;
+  /// About how long a case takes whose one run takes `run_ms`.
+  [[nodiscard]] double case_ms(double run_ms) const;
+  /// Whether the median's 95% interval is as tight as was asked, if anything was.
+  [[nodiscard]] bool is_precise(const Measurement& measurement) const;
+};
+
+/// Warms up, probes, measures and validates.
+[[nodiscard]] Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock);
+
+}  // namespace gpubench::app

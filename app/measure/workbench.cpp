@@ -1,0 +1,36 @@
+#include "app/measure/workbench.hpp"
+
+#include "app/plan/memory_check.hpp"
+
+namespace gpubench::app {
+namespace {
+
+void require_room(const std::string& shortage) {
+  if (!shortage.empty()) {
+    throw gpu::Unavailable(shortage);
+  }
+}
+
+}  // namespace
+
+void Workbench::prepare(const Case& planned) {
+  if (problem_ && workload_ == planned.workload && size_ == planned.size) {
+    return;
+  }
+  problem_.reset();
+  const Footprint footprint = planned.footprint();
+  require_room(host_shortage(footprint.problem + footprint.trial, *hardware_));
+  problem_ = planned.workload->make_problem(planned.size, planned.settings);
+  workload_ = planned.workload;
+  size_ = planned.size;
+}
+
+std::unique_ptr<Trial> Workbench::open(const Case& planned) {
+  recording_->start_devices(planned.variant.devices);
+  require_room(device_shortage_now(planned, *hardware_));
+  prepare(planned);
+  require_room(host_shortage(planned.footprint().trial, *hardware_));
+  return planned.implementation->open(*problem_, planned.variant);
+}
+
+}  // namespace gpubench::app

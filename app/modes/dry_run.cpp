@@ -1,0 +1,64 @@
+#include "app/modes/dry_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gpubench::app {
+namespace {
+
+/// The variants that share a task, their sizes and their fate.
+struct Row {
+  std::string task;
+  std::string fate;
+  std::vector<std::size_t> sizes;
+  std::vector<std::string> variants;
+};
+
+std::vector<Row> rows_of(const Plan& plan) {
+  std::vector<Row> by_variant;
+  for (const Case& planned : plan.cases) {
+    const Row alone{planned.workload->name(),
+                    planned.obstacle.empty() ? "run" : "skip: " + planned.obstacle,
+                    {},
+                    {planned.variant.name()}};
+    const auto found = std::ranges::find_if(by_variant, [&](const Row& row) {
+      return row.task == alone.task && row.fate == alone.fate && row.variants == alone.variants;
+    });
+    (found == by_variant.end() ? by_variant.emplace_back(alone) : *found).sizes.push_back(planned.size);
+  }
+  std::vector<Row> rows;
+  for (const Row& alone : by_variant) {
+    const auto found = std::ranges::find_if(rows, [&](const Row& row) {
+      return row.task == alone.task && row.fate == alone.fate && row.sizes == alone.sizes;
+    });
+    if (found == rows.end()) {
+      rows.push_back(alone);
+    } else {
+      found->variants.push_back(alone.variants.front());
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Status show_plan(const Invocation& invocation, const Plan& plan) {
+  const reporting::Table table(
+      "plan", rows_of(plan),
+      {{"Task", &Row::task},
+       {"Sizes", [](const Row& row) { return fmt::to_string(fmt::join(row.sizes, " ")); }},
+       {"Variants", [](const Row& row) { return fmt::to_string(fmt::join(row.variants, " ")); }},
+       {"Plan", &Row::fate}});
+  Console& console = invocation.console();
+  console.notes(plan.notes);
+  console.print(reporting::table_text(table, console.out().style));
+  const auto runnable = std::ranges::count(plan.cases, "", &Case::obstacle);
+  console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable, std::ssize(plan.cases) - runnable,
+                            plan.study == scaling::Study::Crossover
+                                ? "The search starts from these sizes."
+                                : "Skips for time are decided as it runs."));
+  return Status::done;
+}
+
+}  // namespace gpubench::app

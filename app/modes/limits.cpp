@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "app/modes/modes.hpp"
+#include "app/plan/device_choice.hpp"
+#include "app/record/recording.hpp"
+#include "cpu/host/team.hpp"
+#include "cpu/limits/peak.hpp"
+
+namespace gpubench::app {
+namespace {
+
+std::vector<scaling::Limit> cpu_limits(const Hardware& hardware) {
+  const host::Topology& cpu = hardware.cpu;
+  const cpu::Isa isa = hardware.isas.back();
+  std::vector<scaling::Limit> limits;
+  for (const int threads : std::set{1, cpu.usable_cores, cpu.usable_cpus}) {
+    if (threads > cpu.thread_limit) {
+      continue;
+    }
+    const host::Team team(threads);
+    const auto add = [&](std::string_view quantity, double value, const char* unit) {
+      limits.push_back({scaling::DeviceType::Cpu, cpu.model, std::string(quantity),
+                        fmt::format("{} thread{}", threads, threads == 1 ? "" : "s"), value, unit});
+    };
+    add(scaling::fp32_limit, cpu::peak_gflops_fp32(isa, threads), "GFLOP/s");
+    add(scaling::fp64_limit, cpu::peak_gflops_fp64(isa, threads), "GFLOP/s");
+    add(scaling::memory_limit, cpu::read_bandwidth_gbs(threads), "GB/s");
+  }
+  return limits;
+}
+
+/// "upload_pinned" is the quantity "Upload", with the detail "pinned".
+scaling::Limit as_record(const gpu::Limit& limit, const Hardware& hardware) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> names{{
+      {"fp32", scaling::fp32_limit},
+      {"fp64", scaling::fp64_limit},
+      {"memory_bandwidth", scaling::memory_limit},
+      {"launch_latency", "LaunchLatency"},
+      {"upload", "Upload"},
+      {"download", "Download"},
+      {"peer", "PeerCopy"},
+  }};
+  const auto name = std::ranges::find_if(
+      names, [&](const auto& entry) { return limit.quantity.starts_with(entry.first); });
+  std::string detail = limit.quantity.substr(name->first.size());
+  std::ranges::replace(detail, '_', ' ');
+  const gpu::DeviceInfo& device = hardware.device(limit.device);
+  return {device.is_cpu ? scaling::DeviceType::Cpu : scaling::DeviceType::Gpu,
+          device.name,
+          std::string(name->second),
+          fmt::format("{} device {}{}", gpu::name_of(device.runtime), device.index, detail),
+          limit.value,
+          limit.unit};
+}
+
+/// Each card once, through CUDA where it can be, unless --gpu or --gpus names some.
+std::vector<int> devices_to_measure(const DeviceOptions& options, const Hardware& hardware) {
+  const DeviceChoice choice(options, hardware);
+  std::set<int> devices(options.gpus.begin(), options.gpus.end());
+  if (options.gpu) {
+    devices.insert(*options.gpu);
+  }
+  if (devices.empty()) {
+    for (const gpu::DeviceInfo& device : hardware.gpus.devices) {
+      if (!device.is_cpu && !(device.same_card && devices.contains(*device.same_card))) {
+        devices.insert(device.index);
+      }
+    }
+  }
+  if (options.required &&
+      std::ranges::all_of(devices, [&](int index) { return hardware.device(index).is_cpu; })) {
+    throw UsageError("--require-gpu: no GPU is among the devices; see --list-devices");
+  }
+  return {devices.begin(), devices.end()};
+}
+
+}  // namespace
+
+Status measure_limits(const Invocation& invocation) {
+  const Hardware& hardware = invocation.hardware;
+  const DeviceOptions& asked = invocation.options.devices;
+  Plan plan{scaling::Study::Limits};
+  std::vector<int> devices = devices_to_measure(asked, hardware);
+  if (devices.empty()) {
+    plan.notes.push_back("measuring the CPU alone: " +
+                         DeviceChoice(asked, hardware).single(gpu::Runtime::cuda).why_empty);
+  }
+  std::erase_if(devices, [&](int index) {
+    const auto budget = asked.budget.bytes(index, hardware.device(index).total_bytes);
+    const bool over = budget && *budget < gpu::limits_device_bytes;
+    if (over) {
+      plan.notes.push_back(
+          fmt::format("skipping device {}: needs {} bytes, and {} are allowed by --vram-budget",
+                      index, gpu::limits_device_bytes, *budget));
+    }
+    return over;
+  });
+  if (invocation.options.output.dry_run) {
+    invocation.console().notes(plan.notes);
+    invocation.console().print(fmt::format("Would measure the CPU{}{}.\n",
+                                           devices.empty() ? "" : " and devices ",
+                                           fmt::join(devices, ", ")));
+    return Status::done;
+  }
+
+  Recording recording(invocation, plan);
+  invocation.console().show_status("Measuring the CPU's limits");
+  std::vector<scaling::Limit> limits = cpu_limits(hardware);
+  recording.folder().write_limits(limits);
+  invocation.console().show_status("Measuring the devices' limits");
+  try {
+    recording.start_devices(devices);
+    for (const gpu::Limit& limit : hardware.device_limits(devices)) {
+      limits.push_back(as_record(limit, hardware));
+    }
+  } catch (const gpu::DeviceError& error) {
+    recording.fault(error.what());
+  }
+  recording.folder().write_limits(limits);
+  return recording.finish();
+}
+
+}  // namespace gpubench::app

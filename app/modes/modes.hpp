@@ -1,0 +1,33 @@
+#pragma once
+
+// A driver for each mode. All may throw UsageError and FileError.
+
+#include <optional>
+#include <vector>
+
+#include "app/cli/flag.hpp"
+#include "app/invocation.hpp"
+
+namespace gpubench::app {
+
+/// Strong scaling, weak scaling and granularity.
+[[nodiscard]] Status sweep(const Invocation& invocation);
+[[nodiscard]] Status judge_against_gpu_results(Invocation invocation);
+[[nodiscard]] Status search_for_crossovers(const Invocation& invocation);
+[[nodiscard]] Status measure_limits(const Invocation& invocation);
+
+/// The run that --resume goes on with; nothing if the folder's runs are all finished.
+[[nodiscard]] std::optional<Invocation> interrupted_invocation(const Program& program,
+                                                               const Options& options,
+                                                               const std::vector<FlagGroup>& flags);
+
+[[nodiscard]] Status recalculate(const Program& program, const Options& options);
+[[nodiscard]] Status merge_saved(const Program& program, const Options& options);
+[[nodiscard]] Status verify_saved(const Program& program, const Options& options);
+[[nodiscard]] Status compare_saved(const Program& program, const Options& options);
+[[nodiscard]] Status export_saved(const Program& program, const Options& options);
+
+[[nodiscard]] Status list_devices(const Program& program);
+[[nodiscard]] Status show_version(const Program& program);
+
+}  // namespace gpubench::app

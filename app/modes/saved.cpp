@@ -1,0 +1,92 @@
+// The modes that work on saved results, and measure nothing.
+
+#include <fmt/format.h>
+
+#include "app/modes/modes.hpp"
+#include "app/record/conclusion.hpp"
+#include "reporting/file_error.hpp"
+#include "reporting/files.hpp"
+#include "reporting/load.hpp"
+#include "reporting/merge.hpp"
+#include "reporting/verify.hpp"
+
+namespace gpubench::app {
+namespace {
+
+void finish_export(const Program& program, const SavedOptions& saved, const std::string& text) {
+  if (saved.export_path == "-") {
+    program.console->print(text);
+  } else {
+    program.console->note("exported to " + saved.export_path.string());
+  }
+}
+
+}  // namespace
+
+Status recalculate(const Program& program, const Options& options) {
+  const std::filesystem::path& folder = options.output.folder;
+  if (!reporting::has_results(folder)) {
+    throw reporting::FileError(folder / "raw_results.csv",
+                               "not found, nor any other raw file; --results-dir names the folder");
+  }
+  const reporting::FolderLock lock(folder);
+  if (conclude(program, options)) {
+    return Status::done;
+  }
+  program.console->error("some results are invalid; --verify lists them");
+  return Status::fault;
+}
+
+Status merge_saved(const Program& program, const Options& options) {
+  const auto whole = program.interrupts->defer();
+  program.console->notes(reporting::merge(options.saved.inputs, options.output.folder));
+  return recalculate(program, options);
+}
+
+Status verify_saved(const Program& program, const Options& options) {
+  const reporting::Verification found = reporting::verify(
+      options.output.folder, models_of(program.workloads), options.output.physical_cores);
+  program.console->notes(found.notes);
+  for (const reporting::Fault& fault : found.faults) {
+    program.console->print(fault.text() + '\n');
+  }
+  program.console->print(fmt::format("Files checked: {}. Faults: {}.\n", found.files.size(),
+                                     found.faults.size()));
+  return found.faults.empty() ? Status::done : Status::fault;
+}
+
+Status compare_saved(const Program& program, const Options& options) {
+  const SavedOptions& saved = options.saved;
+  const scaling::Results before = reporting::load(saved.inputs.front());
+  const scaling::Results after = reporting::load(saved.inputs.back());
+  const scaling::Comparison comparison = scaling::compare(before, after, saved.threshold_percent);
+  Console& console = *program.console;
+  console.notes(before.notes);
+  console.notes(after.notes);
+  console.notes(comparison.notes);
+  if (comparison.refusal) {
+    throw UsageError(*comparison.refusal);
+  }
+  if (saved.export_format) {
+    finish_export(program, saved,
+                  reporting::export_comparison(*saved.export_format, saved.export_path, comparison));
+  }
+  if (saved.export_path != "-") {
+    console.print(reporting::comparison_text(comparison, console.out().style));
+  }
+  return comparison.failed() ? Status::fault : Status::done;
+}
+
+Status export_saved(const Program& program, const Options& options) {
+  const scaling::Results results = reporting::load(options.output.folder);
+  const scaling::Analysis analysis =
+      scaling::analyse(results, models_of(program.workloads), options.output.physical_cores);
+  program.console->notes(results.notes);
+  program.console->notes(analysis.notes);
+  const SavedOptions& saved = options.saved;
+  finish_export(program, saved,
+                reporting::export_results(*saved.export_format, saved.export_path, results, analysis));
+  return Status::done;
+}
+
+}  // namespace gpubench::app

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <ostream>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reporting/terminal/terminal.hpp"
+
+namespace gpubench::app {
+
+/// Tables go to one stream; progress, notes and errors to the other. Any thread may call it.
+class Console {
+ public:
+  struct Stream {
+    std::ostream* sink = nullptr;
+    bool is_terminal = false;
+    reporting::Terminal style;
+  };
+
+  Console(Stream out, Stream err) : out_(out), err_(err) {}
+  /// stdout and stderr, with colour where they are terminals and NO_COLOR is not set.
+  [[nodiscard]] static Console standard();
+
+  /// Whole lines that are already safe to print. The first throws if they cannot be written.
+  void print(std::string_view lines);
+  void print_aside(std::string_view lines);
+
+  /// One line of any text. A note is given only once.
+  void note(const std::string& text);
+  void notes(const std::vector<std::string>& texts);
+  void error(std::string_view text);
+
+  /// Shows a line that the next output overwrites. Only on a terminal.
+  void show_status(std::string_view text);
+
+  [[nodiscard]] const Stream& out() const { return out_; }
+  [[nodiscard]] const Stream& err() const { return err_; }
+
+ private:
+  void write(const Stream& stream, std::string_view text);
+
+  Stream out_;
+  Stream err_;
+  std::mutex mutex_;
+  bool status_shown_ = false;
+  std::set<std::string> noted_;
+};
+
+}  // namespace gpubench::app

@@ -1,0 +1,89 @@
+#include "app/program.hpp"
+
+#include <cstdlib>
+
+#include "app/cli/flags.hpp"
+#include "app/cli/help.hpp"
+#include "app/cli/parse.hpp"
+#include "app/modes/modes.hpp"
+#include "app/workloads/registry.hpp"
+#include "reporting/file_error.hpp"
+
+namespace gpubench::app {
+namespace {
+
+Status measure(const Invocation& invocation) {
+  switch (invocation.options.mode) {
+    case Mode::gpu_results:
+      return judge_against_gpu_results(invocation);
+    case Mode::crossover:
+      return search_for_crossovers(invocation);
+    case Mode::limits:
+      return measure_limits(invocation);
+    default:
+      return sweep(invocation);
+  }
+}
+
+Status dispatch(const Program& program, const std::vector<std::string>& arguments) {
+  const std::vector<FlagGroup> flags = flag_table(program.workloads);
+  const Options options = parse_options(arguments, flags, program.default_gpu);
+  switch (options.mode) {
+    case Mode::help:
+      program.console->print(describe_flags(flags, options.help));
+      return Status::done;
+    case Mode::version:
+      return show_version(program);
+    case Mode::list_devices:
+      return list_devices(program);
+    case Mode::recalc:
+      return recalculate(program, options);
+    case Mode::merge:
+      return merge_saved(program, options);
+    case Mode::verify:
+      return verify_saved(program, options);
+    case Mode::compare:
+      return compare_saved(program, options);
+    case Mode::export_results:
+      return export_saved(program, options);
+    case Mode::resume: {
+      const std::optional<Invocation> interrupted = interrupted_invocation(program, options, flags);
+      if (interrupted) {
+        return measure(*interrupted);
+      }
+      // The run may have been killed between its last case and its summary.
+      return options.output.dry_run ? Status::done : recalculate(program, options);
+    }
+    default:
+      return measure({program, options, program.probe_hardware()});
+  }
+}
+
+}  // namespace
+
+Program Program::standard() {
+  // Never destroyed: the signal thread may use them while the process exits.
+  static auto* const console = new Console(Console::standard());
+  static auto* const interrupts = new Interrupts;
+  interrupts->listen();
+  const char* const gpu = std::getenv("GPUBENCH_GPU");
+  return {all_workloads(), app::probe_hardware, monotonic_ms, console, interrupts,
+          gpu == nullptr ? std::nullopt : std::optional<std::string>(gpu)};
+}
+
+Status run(const Program& program, const std::vector<std::string>& arguments) {
+  try {
+    return dispatch(program, arguments);
+  } catch (const UsageError& error) {
+    program.console->error(error.what());
+    return Status::refused;
+  } catch (const reporting::FileError& error) {
+    program.console->error(error.what());
+    return Status::refused;
+  } catch (const std::exception& error) {
+    program.console->error(error.what());
+    return Status::fault;
+  }
+}
+
+}  // namespace gpubench::app

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/measure/clock.hpp"
+#include "app/plan/hardware.hpp"
+#include "app/process/console.hpp"
+#include "app/process/interrupts.hpp"
+#include "app/status.hpp"
+#include "app/workloads/workload.hpp"
+
+namespace gpubench::app {
+
+/// All that gpubench takes from outside itself. Tests script any part.
+struct Program {
+  std::vector<Workload> workloads;
+  std::function<Hardware()> probe_hardware;  ///< Never called for saved results.
+  Clock clock;
+  Console* console = nullptr;
+  Interrupts* interrupts = nullptr;
+  std::optional<std::string> default_gpu;
+
+  /// The real workloads, machine, clock and streams. Starts listening for signals.
+  [[nodiscard]] static Program standard();
+};
+
+/// Does what the arguments ask, and reports any error. They are without the program's name.
+[[nodiscard]] Status run(const Program& program, const std::vector<std::string>& arguments);
+
+}  // namespace gpubench::app

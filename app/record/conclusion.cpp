@@ -1,0 +1,29 @@
+#include "app/record/conclusion.hpp"
+
+#include "reporting/derived.hpp"
+#include "reporting/html/report.hpp"
+#include "reporting/load.hpp"
+#include "reporting/terminal/terminal.hpp"
+#include "reporting/text.hpp"
+
+namespace gpubench::app {
+
+bool conclude(const Program& program, const Options& options, std::optional<scaling::Study> only) {
+  const std::filesystem::path& folder = options.output.folder;
+  const scaling::Results results = reporting::load(folder);
+  const scaling::Analysis analysis =
+      scaling::analyse(results, models_of(program.workloads), options.output.physical_cores);
+  reporting::write_derived(folder, analysis, options.saved.recalc);
+  const std::filesystem::path report = reporting::write_report(folder, results, analysis);
+
+  Console& console = *program.console;
+  console.notes(results.notes);
+  console.notes(analysis.notes);
+  console.print_aside(reporting::warnings_text(results, analysis, console.err().style, only));
+  console.print(reporting::tables_text(results, analysis, console.out().style, only));
+  console.print(reporting::verdict_text(results, analysis, console.out().style));
+  console.print_aside("Charts and tables: " + reporting::printable(report.string()) + '\n');
+  return !results.any_invalid();
+}
+
+}  // namespace gpubench::app
