@@ -67,8 +67,9 @@ Program Program::standard() {
   static auto* const interrupts = new Interrupts;
   interrupts->listen();
   const char* const gpu = std::getenv("GPUBENCH_GPU");
-  return {all_workloads(), app::probe_hardware, monotonic_ms, console, interrupts,
-          gpu == nullptr ? std::nullopt : std::optional<std::string>(gpu)};
+  return {all_workloads(), app::probe_hardware,
+          monotonic_ms,    console,
+          interrupts,      gpu == nullptr ? std::nullopt : std::optional<std::string>(gpu)};
 }
 
 Status run(const Program& program, const std::vector<std::string>& arguments) {

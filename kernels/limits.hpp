@@ -23,6 +23,9 @@ struct Limit {
   std::string unit;
 };
 
+/// The most memory that measuring takes on a device.
+inline constexpr std::size_t limits_device_bytes = std::size_t{512} << 20;
+
 /// Measures each of `devices` (inventory indexes, of any runtime), then each ordered pair of one
 /// runtime. What a device cannot do (fp64, a peer link, enough free memory) has no entry.
 /// `work_scale` shrinks buffers and loops for tests: only at 1 are the figures limits.

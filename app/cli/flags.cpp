@@ -20,7 +20,8 @@ constexpr ModeSet granularity_modes{granularity, weak_granularity};
 constexpr ModeSet sweeps = ModeSet{strong, gpu_results} | weak_modes | granularity_modes;
 constexpr ModeSet with_tasks = sweeps | ModeSet{crossover, batch};
 constexpr ModeSet with_sizes{strong, granularity, batch};
-constexpr ModeSet with_gpu_cases = ModeSet{strong, crossover, batch} | weak_modes | granularity_modes;
+constexpr ModeSet with_gpu_cases =
+    ModeSet{strong, crossover, batch} | weak_modes | granularity_modes;
 constexpr ModeSet with_devices = with_gpu_cases | ModeSet{limits};
 constexpr ModeSet measuring = with_tasks | ModeSet{limits};
 constexpr ModeSet analysing = measuring | ModeSet{resume, recalc, merge, verify, export_results};
@@ -78,11 +79,12 @@ FlagGroup problem_flags(const std::vector<Workload>& workloads) {
                  {strong, weak},
                  [](Options& o, Text v) { choose_preset(o, parse_choice(v, presets)); })
           .offering(names_of(presets)),
-      list_flag("--tasks",
-                fmt::format("{} (default: those whose sizes are given, else all)",
-                            fmt::join(usual, ", ")),
-                with_tasks,
-                [tasks](Options& o, const Values& v) { o.problems.tasks = parse_choices(v, tasks); })
+      list_flag(
+          "--tasks",
+          fmt::format("{} (default: those whose sizes are given, else all)",
+                      fmt::join(usual, ", ")),
+          with_tasks,
+          [tasks](Options& o, const Values& v) { o.problems.tasks = parse_choices(v, tasks); })
           .offering(usual)};
 
   const auto add_once = [&](Flag flag) {
@@ -123,33 +125,32 @@ FlagGroup variant_flags() {
       std::ranges::copy(parse_variant_token(token), std::back_inserter(o.variants.requests));
     }
   };
-  return {"Variants",
-          {list_flag("--variants",
-                     fmt::format("{}; a count may follow, as in simd_4",
-                                 fmt::join(variant_choices(), ", ")),
-                     with_tasks, request)
-               .offering(variant_choices()),
-           list_flag("--threads", "Thread counts (default 1,2,4,6,8,12 up to the usable CPUs, and all)",
-                     ModeSet{strong, gpu_results, crossover} | weak_modes,
-                     [](Options& o, const Values& v) {
-                       o.variants.threads = parse_counts(v, most_threads);
-                     }),
-           list_flag("--simd", "portable, avx2, avx512 (default: the best that this CPU has)",
-                     {strong, gpu_results, weak, crossover, batch},
-                     [isas](Options& o, const Values& v) { o.variants.isas = parse_choices(v, isas); })
-               .offering(names_of(isas)),
-           list_flag("--p2p", "on, off: direct copies between devices (default on)",
-                     {strong, weak, crossover},
-                     [](Options& o, const Values& v) {
-                       o.variants.peer_access = parse_choices(v, on_or_off);
-                     })
-               .offering(names_of(on_or_off)),
-           list_flag("--host-memory", "pageable, pinned: where CUDA's data starts (default pageable)",
-                     ModeSet{strong, crossover} | weak_modes | granularity_modes,
-                     [](Options& o, const Values& v) {
-                       o.variants.pinned = parse_choices(v, host_memories);
-                     })
-               .offering(names_of(host_memories))}};
+  return {
+      "Variants",
+      {list_flag(
+           "--variants",
+           fmt::format("{}; a count may follow, as in simd_4", fmt::join(variant_choices(), ", ")),
+           with_tasks, request)
+           .offering(variant_choices()),
+       list_flag(
+           "--threads", "Thread counts (default 1,2,4,6,8,12 up to the usable CPUs, and all)",
+           ModeSet{strong, gpu_results, crossover} | weak_modes,
+           [](Options& o, const Values& v) { o.variants.threads = parse_counts(v, most_threads); }),
+       list_flag("--simd", "portable, avx2, avx512 (default: the best that this CPU has)",
+                 {strong, gpu_results, weak, crossover, batch},
+                 [isas](Options& o, const Values& v) { o.variants.isas = parse_choices(v, isas); })
+           .offering(names_of(isas)),
+       list_flag("--p2p", "on, off: direct copies between devices (default on)",
+                 {strong, weak, crossover},
+                 [](Options& o, const Values& v) {
+                   o.variants.peer_access = parse_choices(v, on_or_off);
+                 })
+           .offering(names_of(on_or_off)),
+       list_flag(
+           "--host-memory", "pageable, pinned: where CUDA's data starts (default pageable)",
+           ModeSet{strong, crossover} | weak_modes | granularity_modes,
+           [](Options& o, const Values& v) { o.variants.pinned = parse_choices(v, host_memories); })
+           .offering(names_of(host_memories))}};
 }
 
 FlagGroup device_flags() {
@@ -167,30 +168,36 @@ FlagGroup device_flags() {
                      o.devices.gpus.push_back(parse_count(item, 0, any_int));
                    }
                  }),
-       list_flag("--gpu-policy",
-                 fmt::format("{}: how a device is picked", fmt::join(names_of(policies), ", ")),
-                 with_gpu_cases,
-                 [](Options& o, const Values& v) { o.devices.policies = parse_choices(v, policies); })
+       list_flag(
+           "--gpu-policy",
+           fmt::format("{}: how a device is picked", fmt::join(names_of(policies), ", ")),
+           with_gpu_cases,
+           [](Options& o, const Values& v) { o.devices.policies = parse_choices(v, policies); })
            .offering(names_of(policies)),
        list_flag("--vram-budget", "Device memory to stay within: 8GiB, 80%, or 0=8GiB,1=50%",
-                 with_devices, [](Options& o, const Values& v) { o.devices.budget = MemoryBudget(v); }),
+                 with_devices,
+                 [](Options& o, const Values& v) { o.devices.budget = MemoryBudget(v); }),
        switch_flag("--require-gpu", "Fail, rather than skip, when there is no GPU", with_devices,
                    [](Options& o) { o.devices.required = true; })}};
 }
 
 FlagGroup protocol_flags() {
-  return {"Timing",
-          {value_flag("--warmup", "N", "Unrecorded runs of each case (default 3; 1 with --quick)",
-                      sweeps, [](Options& o, Text v) { o.protocol.warm_ups = parse_count(v, 0, most_runs); }),
-           value_flag("--runs", "N", "Measured runs (default 10; fewer when slow, or with --quick)",
-                      sweeps, [](Options& o, Text v) { o.protocol.runs = parse_count(v, 1, most_runs); }),
-           value_flag("--target-error", "PCT",
-                      "Add runs, for up to 30 s a case, until the median is known to +-PCT", sweeps,
-                      [](Options& o, Text v) { o.protocol.target_error_percent = parse_percent(v); }),
-           value_flag("--max-run-time", "SECONDS",
-                      "Skip a case predicted to take longer a run; 0 for no limit (default 5 for "
-                      "the built-in sizes)",
-                      sweeps, [](Options& o, Text v) { o.protocol.max_run_seconds = parse_amount(v); })}};
+  return {
+      "Timing",
+      {value_flag("--warmup", "N", "Unrecorded runs of each case (default 3; 1 with --quick)",
+                  sweeps,
+                  [](Options& o, Text v) { o.protocol.warm_ups = parse_count(v, 0, most_runs); }),
+       value_flag("--runs", "N", "Measured runs (default 10; fewer when slow, or with --quick)",
+                  sweeps,
+                  [](Options& o, Text v) { o.protocol.runs = parse_count(v, 1, most_runs); }),
+       value_flag("--target-error", "PCT",
+                  "Add runs, for up to 30 s a case, until the median is known to +-PCT", sweeps,
+                  [](Options& o, Text v) { o.protocol.target_error_percent = parse_percent(v); }),
+       value_flag("--max-run-time", "SECONDS",
+                  "Skip a case predicted to take longer a run; 0 for no limit (default 5 for "
+                  "the built-in sizes)",
+                  sweeps,
+                  [](Options& o, Text v) { o.protocol.max_run_seconds = parse_amount(v); })}};
 }
 
 FlagGroup study_flags() {
@@ -199,20 +206,24 @@ FlagGroup study_flags() {
   };
   return {
       "Other studies (the default is strong scaling)",
-      {switch_flag("--crossover", "Search for the size from which the GPU wins", {}).selecting(crossover),
-       value_flag("--budget", "SECONDS", "Time for that search (default 60; 10 with --quick)", {crossover},
+      {switch_flag("--crossover", "Search for the size from which the GPU wins", {})
+           .selecting(crossover),
+       value_flag("--budget", "SECONDS", "Time for that search (default 60; 10 with --quick)",
+                  {crossover},
                   [](Options& o, Text v) { o.study.budget_seconds = parse_positive(v); }),
-       value_flag("--gpu-results", "PATH", "Judge this CPU against the GPU rows of other results", {},
-                  [](Options& o, Text v) { o.study.gpu_results = not_empty(v); })
+       value_flag("--gpu-results", "PATH", "Judge this CPU against the GPU rows of other results",
+                  {}, [](Options& o, Text v) { o.study.gpu_results = not_empty(v); })
            .selecting(gpu_results),
        switch_flag("--weak-scale", "Grow the problem with the workers", weak_modes).selecting(weak),
        value_flag("--weak-base", "N", "Its size for one worker (default 256)", weak_modes,
                   [](Options& o, Text v) { o.study.typed_weak_base = parse_size(v); }),
        switch_flag("--weak-gustafson-strict", "Also time Sequential at each scaled size", {weak},
                    [](Options& o) { o.study.strict_gustafson = true; }),
-       switch_flag("--granularity", "Vary the elements that each GPU thread computes", granularity_modes)
+       switch_flag("--granularity", "Vary the elements that each GPU thread computes",
+                   granularity_modes)
            .selecting(granularity),
-       list_flag("--ept", "Those elements per thread (default 64,32,16,8,4,2,1)", granularity_modes, set_ept),
+       list_flag("--ept", "Those elements per thread (default 64,32,16,8,4,2,1)", granularity_modes,
+                 set_ept),
        switch_flag("--ilgpu-scaling", "--granularity, with files named ilgpu_*", granularity_modes,
                    [](Options& o) { o.study.ilgpu_file_names = true; })
            .selecting(granularity),
@@ -224,73 +235,94 @@ FlagGroup study_flags() {
                  [](Options& o, const Values& v) { o.batch.jobs_per_gpu = parse_counts(v, 256); }),
        value_flag("--job-timeout", "SECONDS", "Limit on a job's waiting and running", {batch},
                   [](Options& o, Text v) { o.batch.timeout_seconds = parse_positive(v); }),
-       switch_flag("--limits", "Peak arithmetic, memory and transfer rates", {}).selecting(limits)}};
+       switch_flag("--limits", "Peak arithmetic, memory and transfer rates", {})
+           .selecting(limits)}};
 }
 
 FlagGroup output_flags() {
-  return {"Output",
-          {value_flag("--results-dir", "PATH", "The results folder (default results)", analysing,
-                      [](Options& o, Text v) { o.output.folder = not_empty(v); }),
-           value_flag("--machine", "NAME", "This machine's name in the files (default: host name)",
-                      measuring, [](Options& o, Text v) { o.output.machine = not_empty(v); }),
-           value_flag("--physical-cores", "N", "The core count for Amdahl's fit (default: as recorded)",
-                      analysing,
-                      [](Options& o, Text v) { o.output.physical_cores = parse_count(v, 1, most_threads); }),
-           switch_flag("--append", "Add to the raw file, rather than move it to history/", with_tasks,
-                       [](Options& o) { o.output.append = true; }),
-           switch_flag("--dry-run", "Show the plan, and measure nothing", measuring | ModeSet{resume},
-                       [](Options& o) { o.output.dry_run = true; }),
-           switch_flag("--resume", "Finish the interrupted run in the folder", {}).selecting(resume)}};
+  return {
+      "Output",
+      {value_flag("--results-dir", "PATH", "The results folder (default results)", analysing,
+                  [](Options& o, Text v) { o.output.folder = not_empty(v); }),
+       value_flag("--machine", "NAME", "This machine's name in the files (default: host name)",
+                  measuring, [](Options& o, Text v) { o.output.machine = not_empty(v); }),
+       value_flag(
+           "--physical-cores", "N", "The core count for Amdahl's fit (default: as recorded)",
+           analysing,
+           [](Options& o, Text v) { o.output.physical_cores = parse_count(v, 1, most_threads); }),
+       switch_flag("--append", "Add to the raw file, rather than move it to history/", with_tasks,
+                   [](Options& o) { o.output.append = true; }),
+       switch_flag("--dry-run", "Show the plan, and measure nothing", measuring | ModeSet{resume},
+                   [](Options& o) { o.output.dry_run = true; }),
+       switch_flag("--resume", "Finish the interrupted run in the folder", {}).selecting(resume)}};
 }
 
 FlagGroup saved_flags() {
   const auto recalc_only = [](Scope scope) {
-    return [scope](Options& o) {
-      o.saved.recalc = o.saved.recalc == Scope::All ? scope : Scope::All;
-    };
+    return
+        [scope](Options& o) { o.saved.recalc = o.saved.recalc == Scope::All ? scope : Scope::All; };
   };
-  const auto set_inputs = [](Options& o, const Values& v) { o.saved.inputs.assign(v.begin(), v.end()); };
+  const auto set_inputs = [](Options& o, const Values& v) {
+    o.saved.inputs.assign(v.begin(), v.end());
+  };
   const auto set_export = [](Options& o, const Values& v) {
     o.saved.export_format = parse_choice(v.front(), export_formats);
     o.saved.export_path = not_empty(v.back());
   };
   return {
       "Saved results",
-      {switch_flag("--recalc", "Rebuild the tables and the report from the raw files", {}).selecting(recalc),
-       switch_flag("--recalc-strong", "Only those of strong scaling", {}, recalc_only(Scope::Strong))
+      {switch_flag("--recalc", "Rebuild the tables and the report from the raw files", {})
+           .selecting(recalc),
+       switch_flag("--recalc-strong", "Only those of strong scaling", {},
+                   recalc_only(Scope::Strong))
            .selecting(recalc),
        switch_flag("--recalc-weak", "Only those of weak scaling", {}, recalc_only(Scope::Weak))
            .selecting(recalc),
-       Flag{"--merge", "IN...", "Pool folders or raw files into the results folder", {}, set_inputs,
+       Flag{"--merge",
+            "IN...",
+            "Pool folders or raw files into the results folder",
+            {},
+            set_inputs,
             Arity::many}
            .selecting(merge),
        switch_flag("--verify", "Check the folder's files against each other", {}).selecting(verify),
-       Flag{"--compare", "OLD NEW", "Find regressions; status 1 if there are any", {}, set_inputs, Arity::two}
+       Flag{"--compare",
+            "OLD NEW",
+            "Find regressions; status 1 if there are any",
+            {},
+            set_inputs,
+            Arity::two}
            .selecting(compare),
        value_flag("--threshold", "PCT", "The smallest change that counts (default 5)", {compare},
                   [](Options& o, Text v) { o.saved.threshold_percent = parse_percent(v); }),
-       Flag{"--export", "FORMAT PATH", "markdown, json or latex; the path - is stdout", {compare},
-            set_export, Arity::two}
+       Flag{"--export",
+            "FORMAT PATH",
+            "markdown, json or latex; the path - is stdout",
+            {compare},
+            set_export,
+            Arity::two}
            .selecting(export_results)
            .offering(names_of(export_formats))}};
 }
 
 FlagGroup general_flags() {
-  return {"General",
-          {value_flag("--config", "FILE", "Read flags from a TOML file; typed ones win", {}, nullptr),
-           switch_flag("--help", "Show this text", {}).selecting(help),
-           switch_flag("--version", "Show the version, commit and back ends", {}).selecting(version),
-           value_flag("--generate", "WHAT", "Print the manual page (man) or completion (bash)", {},
-                      [](Options& o, Text v) { o.help = parse_choice(v, generated); })
-               .selecting(help)
-               .offering(names_of(generated))}};
+  return {
+      "General",
+      {value_flag("--config", "FILE", "Read flags from a TOML file; typed ones win", {}, nullptr),
+       switch_flag("--help", "Show this text", {}).selecting(help),
+       switch_flag("--version", "Show the version, commit and back ends", {}).selecting(version),
+       value_flag("--generate", "WHAT", "Print the manual page (man) or completion (bash)", {},
+                  [](Options& o, Text v) { o.help = parse_choice(v, generated); })
+           .selecting(help)
+           .offering(names_of(generated))}};
 }
 
 }  // namespace
 
 std::vector<FlagGroup> flag_table(const std::vector<Workload>& workloads) {
-  return {problem_flags(workloads), variant_flags(), device_flags(), protocol_flags(),
-          study_flags(),            output_flags(),  saved_flags(),  general_flags()};
+  return {
+      problem_flags(workloads), variant_flags(), device_flags(), protocol_flags(), study_flags(),
+      output_flags(),           saved_flags(),   general_flags()};
 }
 
 std::string_view policy_name(pool::Policy policy) {

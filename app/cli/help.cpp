@@ -70,7 +70,8 @@ std::string manual_page(const std::vector<FlagGroup>& table) {
   for (const FlagGroup& group : table) {
     page += fmt::format(".SS {}\n", group.title);
     for (const Flag& flag : group.flags) {
-      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", flag.name, flag.value_name, flag.help);
+      page +=
+          fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", flag.name, flag.value_name, flag.help);
     }
   }
   page += ".SH EXAMPLES\n";

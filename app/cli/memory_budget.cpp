@@ -55,7 +55,8 @@ std::optional<std::uint64_t> MemoryBudget::bytes(int device, std::uint64_t total
     return std::nullopt;
   }
   const auto total = static_cast<double>(total_bytes);
-  return static_cast<std::uint64_t>(std::min(amount->value * (amount->is_share ? total : 1), total));
+  return static_cast<std::uint64_t>(
+      std::min(amount->value * (amount->is_share ? total : 1), total));
 }
 
 std::vector<int> MemoryBudget::named_devices() const {

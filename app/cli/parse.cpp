@@ -63,7 +63,8 @@ std::list<GivenFlag> read_flags(const std::vector<std::string>& arguments,
                                  extras.front().starts_with('-') ? "flag" : "argument",
                                  extras.front()));
   }
-  flags.remove_if([](const GivenFlag& given) { return given.values.empty() && !given.switched_on; });
+  flags.remove_if(
+      [](const GivenFlag& given) { return given.values.empty() && !given.switched_on; });
   return flags;
 }
 

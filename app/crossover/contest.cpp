@@ -140,8 +140,8 @@ std::optional<Bout> Contest::hold(std::size_t size) {
     stop_reason_ = fmt::format("{} would take longer than --budget leaves", size);
     return std::nullopt;
   }
-  invocation_->console().show_status(fmt::format("{} at {}; {:.0f} s left for it", any.workload->name(),
-                                                 size, (deadline_ms_ - now()) / 1000));
+  invocation_->console().show_status(fmt::format(
+      "{} at {}; {:.0f} s left for it", any.workload->name(), size, (deadline_ms_ - now()) / 1000));
   const double start_ms = now();
   if (!recording_->attempt(any, [&] { workbench_.prepare(any); })) {
     stop_reason_ = fmt::format("{} {}", size, recording_->last_skip_reason());
@@ -155,9 +155,10 @@ std::optional<Bout> Contest::hold(std::size_t size) {
     return std::nullopt;
   }
   cost.growing_ms += 2 * fewest_runs_for_interval * (cpu->probe_ms + gpu->probe_ms);
-  cost.total_ms = std::max(
-      cost.growing_ms,
-      now() - start_ms + (fewest_runs_for_interval * (turn_ms(cpu->probe_ms) + turn_ms(gpu->probe_ms))));
+  cost.total_ms =
+      std::max(cost.growing_ms,
+               now() - start_ms +
+                   (fewest_runs_for_interval * (turn_ms(cpu->probe_ms) + turn_ms(gpu->probe_ms))));
   costs_.push_back(cost);
   return race(*cpu, *gpu);
 }

@@ -27,7 +27,8 @@ std::optional<double> Forecast::run_ms(const Case& planned) const {
   // A line through two sizes keeps fixed costs from being scaled up. The fastest-growing line that
   // is credible is the one through the origin; a steeper one is noise, or a cache's edge.
   const auto [far_work, far_ms] = *--nearest;
-  const double slope = std::clamp((near_ms - far_ms) / (near_work - far_work), 0.0, near_ms / near_work);
+  const double slope =
+      std::clamp((near_ms - far_ms) / (near_work - far_work), 0.0, near_ms / near_work);
   return near_ms + (slope * (work - near_work));
 }
 

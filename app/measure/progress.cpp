@@ -29,8 +29,8 @@ void Progress::show(const Case& current, std::size_t cases_left, double ms_left)
     console.show_status(fmt::format("[{:<{}}] {}/{} ~{} left  {}", std::string(filled, '#'), width,
                                     number, total_cases_, roughly(ms_left), current.label()));
   } else if (std::exchange(announced_, current.workload) != current.workload) {
-    console.print_aside(
-        fmt::format("Measuring {} (case {} of {})\n", current.workload->name(), number, total_cases_));
+    console.print_aside(fmt::format("Measuring {} (case {} of {})\n", current.workload->name(),
+                                    number, total_cases_));
   }
 }
 

@@ -50,10 +50,13 @@ Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock) 
     sampler.sample();
   }
   const double deadline = clock() + extra_runs_limit_ms;
-  const auto may_go_on = [&] { return clock() < deadline && sampler.so_far().runs.size() < most_runs; };
+  const auto may_go_on = [&] {
+    return clock() < deadline && sampler.so_far().runs.size() < most_runs;
+  };
   while (may_go_on() && !protocol.is_precise(sampler.so_far())) {
     // In growing steps, so that sorting the times does not come to outweigh the runs.
-    for (std::size_t left = 1 + (sampler.so_far().runs.size() / 8); left > 0 && may_go_on(); --left) {
+    for (std::size_t left = 1 + (sampler.so_far().runs.size() / 8); left > 0 && may_go_on();
+         --left) {
       sampler.sample();
     }
   }

@@ -21,8 +21,8 @@ constexpr double outclassed_from_ms = 500;
 
 /// 0 for none.
 double run_limit_seconds(const Case& planned, const Options& options) {
-  const bool typed = options.problems.sizes.contains(planned.workload->name()) ||
-                     options.study.typed_weak_base;
+  const bool typed =
+      options.problems.sizes.contains(planned.workload->name()) || options.study.typed_weak_base;
   return options.protocol.max_run_seconds.value_or(
       typed || options.problems.preset == Preset::thesis ? 0 : 5);
 }
@@ -55,7 +55,8 @@ class Runner {
         recording_->skip(planned, reason);
         continue;
       }
-      progress.show(planned, left.size(), invocation_->console().err().is_terminal ? ms_for(left) : 0);
+      progress.show(planned, left.size(),
+                    invocation_->console().err().is_terminal ? ms_for(left) : 0);
       recording_->attempt(planned, [&] { measure_case(planned); });
     }
   }
@@ -105,10 +106,12 @@ class Runner {
       return "";
     }
     for (const Case& rival : plan_->cases) {
-      if (rival.workload == planned.workload && rival.size == planned.size && rival.obstacle.empty() &&
+      if (rival.workload == planned.workload && rival.size == planned.size &&
+          rival.obstacle.empty() &&
           forecast_.run_ms(rival).value_or(*ms) * outclassed_ratio < *ms) {
-        return fmt::format("smaller sizes predict it far behind {}; --variants measures it all the same",
-                           rival.variant.name());
+        return fmt::format(
+            "smaller sizes predict it far behind {}; --variants measures it all the same",
+            rival.variant.name());
       }
     }
     return "";
@@ -128,7 +131,8 @@ class Runner {
   /// textbook loop, and a hundred times that for the rest.
   [[nodiscard]] double guess_ms(const Case& planned) const {
     const Family& family = *planned.variant.family;
-    const double ms = planned.work() / (family.effort == Effort::textbook && !family.runtime ? 1e6 : 1e8);
+    const double ms =
+        planned.work() / (family.effort == Effort::textbook && !family.runtime ? 1e6 : 1e8);
     const double limit = run_limit_seconds(planned, invocation_->options);
     return limit > 0 && ms > limit * 1000 ? 0 : ms;
   }
@@ -141,7 +145,8 @@ class Runner {
       clocks.emplace(uuids);
     }
     const Measurement measurement = measure(*trial, protocol_, invocation_->program.clock);
-    recording_->add(planned, measurement, clocks ? clocks->finish() : std::vector<gpu::ClockReport>{});
+    recording_->add(planned, measurement,
+                    clocks ? clocks->finish() : std::vector<gpu::ClockReport>{});
     if (measurement.check.valid) {
       forecast_.learn(planned, scaling::median(measurement.times()));
     }

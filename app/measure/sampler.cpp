@@ -70,7 +70,8 @@ double Sampler::probe() {
   // Grow in steps: one reading of a very short case is mostly the clock's own cost or grain.
   while (ms * static_cast<double>(iterations) < shortest_run_ms && iterations < most_iterations) {
     const double tenfold = 10 * static_cast<double>(iterations);
-    const double wanted = ms > 0 ? std::min(std::ceil(1.2 * shortest_run_ms / ms), tenfold) : tenfold;
+    const double wanted =
+        ms > 0 ? std::min(std::ceil(1.2 * shortest_run_ms / ms), tenfold) : tenfold;
     iterations = std::min(static_cast<std::int64_t>(wanted), most_iterations);
     ms = time(iterations).ms;
   }

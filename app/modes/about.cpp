@@ -10,9 +10,9 @@ namespace gpubench::app {
 namespace {
 
 std::string describe(const gpu::DeviceInfo& device) {
-  std::string text = fmt::format("  {}  {}\n     {:.1f} GiB", device.index,
-                                 reporting::printable(device.name),
-                                 static_cast<double>(device.total_bytes) / 0x1p30);
+  std::string text =
+      fmt::format("  {}  {}\n     {:.1f} GiB", device.index, reporting::printable(device.name),
+                  static_cast<double>(device.total_bytes) / 0x1p30);
   if (device.is_cpu) {
     text += "; a CPU, which runs only when --gpu or --gpus picks it";
   }
@@ -37,10 +37,10 @@ Status list_devices(const Program& program) {
       static_cast<double>(hardware.available_memory()) / 0x1p30);
   for (const gpu::Runtime runtime : {gpu::Runtime::cuda, gpu::Runtime::opencl}) {
     const gpu::RuntimeInfo& info = hardware.gpus.info(runtime);
-    text += fmt::format("{}: {}\n", gpu::name_of(runtime),
-                        reporting::printable(info.absent_reason.empty()
-                                                 ? "driver " + info.driver_version
-                                                 : "no devices: " + info.absent_reason));
+    text += fmt::format(
+        "{}: {}\n", gpu::name_of(runtime),
+        reporting::printable(info.absent_reason.empty() ? "driver " + info.driver_version
+                                                        : "no devices: " + info.absent_reason));
     for (const gpu::DeviceInfo& device : hardware.gpus.devices) {
       text += device.runtime == runtime ? describe(device) : "";
     }

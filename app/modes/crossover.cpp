@@ -45,7 +45,8 @@ std::string outcome(const Bracket& bracket, const std::string& stop_reason) {
   if (low) {
     return fmt::format("the GPU never wins up to {}{}", *low, ending);
   }
-  return (high ? fmt::format("the GPU wins all the way down to {}", *high) : "nothing is known") + ending;
+  return (high ? fmt::format("the GPU wins all the way down to {}", *high) : "nothing is known") +
+         ending;
 }
 
 }  // namespace
@@ -54,7 +55,8 @@ Status search_for_crossovers(const Invocation& invocation) {
   const Options& options = invocation.options;
   const Clock& clock = invocation.program.clock;
   const double usual_seconds = options.problems.preset == Preset::quick ? 10 : 60;
-  const double deadline_ms = clock() + (1000 * options.study.budget_seconds.value_or(usual_seconds));
+  const double deadline_ms =
+      clock() + (1000 * options.study.budget_seconds.value_or(usual_seconds));
 
   const Plan everyone = make_plan(options, invocation.program.workloads, invocation.hardware);
   Plan plan{everyone.study, {}, everyone.notes};
@@ -85,7 +87,8 @@ Status search_for_crossovers(const Invocation& invocation) {
   auto tasks_left = static_cast<double>(tasks.size());
   for (const std::vector<Case>& entrants : tasks) {
     const double now_ms = clock();
-    Contest contest(invocation, recording, entrants, now_ms + ((deadline_ms - now_ms) / tasks_left--));
+    Contest contest(invocation, recording, entrants,
+                    now_ms + ((deadline_ms - now_ms) / tasks_left--));
     const Bracket bracket = bracket_crossover(entrants.front().size,
                                               [&](std::size_t size) { return contest.hold(size); });
     recording.note(fmt::format("{}: {}", entrants.front().workload->name(),

@@ -25,7 +25,8 @@ std::vector<Row> rows_of(const Plan& plan) {
     const auto found = std::ranges::find_if(by_variant, [&](const Row& row) {
       return row.task == alone.task && row.fate == alone.fate && row.variants == alone.variants;
     });
-    (found == by_variant.end() ? by_variant.emplace_back(alone) : *found).sizes.push_back(planned.size);
+    (found == by_variant.end() ? by_variant.emplace_back(alone) : *found)
+        .sizes.push_back(planned.size);
   }
   std::vector<Row> rows;
   for (const Row& alone : by_variant) {
@@ -54,10 +55,10 @@ Status show_plan(const Invocation& invocation, const Plan& plan) {
   console.notes(plan.notes);
   console.print(reporting::table_text(table, console.out().style));
   const auto runnable = std::ranges::count(plan.cases, "", &Case::obstacle);
-  console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable, std::ssize(plan.cases) - runnable,
-                            plan.study == scaling::Study::Crossover
-                                ? "The search starts from these sizes."
-                                : "Skips for time are decided as it runs."));
+  console.print(fmt::format(
+      "\n{} to run, {} to skip. {}\n", runnable, std::ssize(plan.cases) - runnable,
+      plan.study == scaling::Study::Crossover ? "The search starts from these sizes."
+                                              : "Skips for time are decided as it runs."));
   return Status::done;
 }
 

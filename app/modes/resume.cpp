@@ -41,12 +41,13 @@ std::optional<Invocation> interrupted_invocation(const Program& program, const O
   }
   if (run->study == scaling::Study::Crossover || run->study == scaling::Study::Limits ||
       run->command_line.empty()) {
-    throw UsageError(fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",
-                                 fmt::join(run->command_line, " ")));
+    throw UsageError(
+        fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",
+                    fmt::join(run->command_line, " ")));
   }
-  Invocation invocation{program,
-                        parse_options({run->command_line.begin() + 1, run->command_line.end()}, flags),
-                        program.probe_hardware(), run};
+  Invocation invocation{
+      program, parse_options({run->command_line.begin() + 1, run->command_line.end()}, flags),
+      program.probe_hardware(), run};
   require_same_circumstances(*run, invocation.hardware);
   OutputOptions& output = invocation.options.output;
   output.folder = folder;

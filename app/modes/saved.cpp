@@ -50,8 +50,8 @@ Status verify_saved(const Program& program, const Options& options) {
   for (const reporting::Fault& fault : found.faults) {
     program.console->print(fault.text() + '\n');
   }
-  program.console->print(fmt::format("Files checked: {}. Faults: {}.\n", found.files.size(),
-                                     found.faults.size()));
+  program.console->print(
+      fmt::format("Files checked: {}. Faults: {}.\n", found.files.size(), found.faults.size()));
   return found.faults.empty() ? Status::done : Status::fault;
 }
 
@@ -68,8 +68,9 @@ Status compare_saved(const Program& program, const Options& options) {
     throw UsageError(*comparison.refusal);
   }
   if (saved.export_format) {
-    finish_export(program, saved,
-                  reporting::export_comparison(*saved.export_format, saved.export_path, comparison));
+    finish_export(
+        program, saved,
+        reporting::export_comparison(*saved.export_format, saved.export_path, comparison));
   }
   if (saved.export_path != "-") {
     console.print(reporting::comparison_text(comparison, console.out().style));
@@ -84,8 +85,9 @@ Status export_saved(const Program& program, const Options& options) {
   program.console->notes(results.notes);
   program.console->notes(analysis.notes);
   const SavedOptions& saved = options.saved;
-  finish_export(program, saved,
-                reporting::export_results(*saved.export_format, saved.export_path, results, analysis));
+  finish_export(
+      program, saved,
+      reporting::export_results(*saved.export_format, saved.export_path, results, analysis));
   return Status::done;
 }
 

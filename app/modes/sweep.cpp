@@ -10,7 +10,8 @@ namespace gpubench::app {
 namespace {
 
 Status sweep_beside(const Invocation& invocation, std::optional<reporting::GpuRows> gpu_rows) {
-  const Plan plan = make_plan(invocation.options, invocation.program.workloads, invocation.hardware);
+  const Plan plan =
+      make_plan(invocation.options, invocation.program.workloads, invocation.hardware);
   if (invocation.options.output.dry_run) {
     return show_plan(invocation, plan);
   }
@@ -27,7 +28,8 @@ Status sweep_beside(const Invocation& invocation, std::optional<reporting::GpuRo
 void adopt_settings(const Workload& workload, const Settings& theirs, Settings& ours) {
   for (const Parameter& parameter : workload.parameters) {
     const std::string value = parameter.parse(parameter.value_in(theirs));
-    if (parameter.tunes == nullptr && ours.try_emplace(parameter.key, value).first->second != value) {
+    if (parameter.tunes == nullptr &&
+        ours.try_emplace(parameter.key, value).first->second != value) {
       throw UsageError(fmt::format("--gpu-results: {} ran there with {} {}, and here would with {}",
                                    workload.name(), parameter.flag, value, ours.at(parameter.key)));
     }
@@ -63,8 +65,9 @@ Status judge_against_gpu_results(Invocation invocation) {
     return unwanted;
   });
   if (rows.samples.empty()) {
-    throw UsageError(fmt::format("--gpu-results: its GPU rows are of {}, which this run does not measure",
-                                 fmt::join(left_out, ", ")));
+    throw UsageError(
+        fmt::format("--gpu-results: its GPU rows are of {}, which this run does not measure",
+                    fmt::join(left_out, ", ")));
   }
   for (const scaling::Sample& row : rows.samples) {
     problems.sizes[row.task].push_back(row.size);
@@ -77,8 +80,8 @@ Status judge_against_gpu_results(Invocation invocation) {
   }
   invocation.console().notes(rows.notes);
   if (!left_out.empty()) {
-    invocation.console().note(fmt::format("left out the GPU rows of {}, which this run does not measure",
-                                          fmt::join(left_out, ", ")));
+    invocation.console().note(fmt::format(
+        "left out the GPU rows of {}, which this run does not measure", fmt::join(left_out, ", ")));
   }
   return sweep_beside(invocation, std::move(rows));
 }

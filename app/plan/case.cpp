@@ -17,7 +17,9 @@ std::string Case::label() const {
   return fmt::format("{} {} {}", workload->name(), size, variant.name());
 }
 
-double Case::work() const { return workload->model.work(static_cast<std::int64_t>(size), settings); }
+double Case::work() const {
+  return workload->model.work(static_cast<std::int64_t>(size), settings);
+}
 
 Footprint Case::footprint() const {
   try {
@@ -42,8 +44,9 @@ std::string device_name(const Variant& variant, const Hardware& hardware) {
     models.insert(hardware.device(index).name);
   }
   const std::set<int> distinct(variant.devices.begin(), variant.devices.end());
-  return fmt::format("{}{}", fmt::join(models, " + "),
-                     distinct.size() < variant.devices.size() ? scaling::repeated_device_suffix : "");
+  return fmt::format(
+      "{}{}", fmt::join(models, " + "),
+      distinct.size() < variant.devices.size() ? scaling::repeated_device_suffix : "");
 }
 
 bool is_on_gpu(const Variant& variant, const Hardware& hardware) {

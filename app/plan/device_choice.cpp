@@ -88,8 +88,9 @@ DeviceList DeviceChoice::seen_by(gpu::Runtime runtime, const std::vector<int>& c
   if (all_gpus(runtime).empty()) {
     return {{}, "OpenCL has only CPU devices, which run when --gpu or --gpus picks them"};
   }
-  return {{}, fmt::format("{} does not see the chosen device ({})", gpu::name_of(runtime),
-                          fmt::join(cards, ","))};
+  return {{},
+          fmt::format("{} does not see the chosen device ({})", gpu::name_of(runtime),
+                      fmt::join(cards, ","))};
 }
 
 DeviceList DeviceChoice::single(gpu::Runtime runtime) const {

@@ -46,9 +46,9 @@ inline constexpr Family multi_opencl{"MultiOpenCL", "multi_opencl", textbook, de
 inline constexpr Family mpi{"Mpi", "mpi", tuned, ranks};
 inline constexpr Family mpi_cuda{"MpiCuda", "mpi_cuda", tuned, ranks, gpu::Runtime::cuda};
 
-inline constexpr std::array all{&sequential, &parallel,     &simd,       &eigen,  &blas,
-                                &cuda,       &cuda_tuned,   &cuda_library, &multi_cuda,
-                                &opencl,     &multi_opencl, &mpi,        &mpi_cuda};
+inline constexpr std::array all{&sequential,   &parallel,   &simd,         &eigen,      &blas,
+                                &cuda,         &cuda_tuned, &cuda_library, &multi_cuda, &opencl,
+                                &multi_opencl, &mpi,        &mpi_cuda};
 
 }  // namespace family
 

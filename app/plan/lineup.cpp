@@ -40,7 +40,9 @@ std::vector<int> choose_threads(const Options& options, const host::Topology& cp
   return {counts.begin(), counts.end()};
 }
 
-bool is_granularity(Mode mode) { return mode == Mode::granularity || mode == Mode::weak_granularity; }
+bool is_granularity(Mode mode) {
+  return mode == Mode::granularity || mode == Mode::weak_granularity;
+}
 
 std::vector<int> elements_per_thread(const Options& options) {
   if (!options.study.elements_per_thread.empty()) {
@@ -134,7 +136,8 @@ std::vector<int> Lineup::usual_worker_counts(const Family& family) const {
     return sweeps ? threads_ : std::vector{1, hardware_->cpu.usable_cores, threads_.back()};
   }
   if (family.counted == Counted::devices) {
-    std::vector<int> counts(std::max<std::size_t>(1, devices_.several(*family.runtime).indexes.size()));
+    std::vector<int> counts(
+        std::max<std::size_t>(1, devices_.several(*family.runtime).indexes.size()));
     std::iota(counts.begin(), counts.end(), 1);
     return counts;
   }

@@ -26,16 +26,18 @@ std::string shortage_on_devices(const Case& planned, std::string_view room_name,
 
 std::string host_shortage(std::uint64_t needed_bytes, const Hardware& hardware) {
   const std::uint64_t available = hardware.available_memory();
-  return needed_bytes <= available ? ""
-                                   : fmt::format("needs {} bytes of host memory, and {} are available",
-                                                 needed_bytes, available);
+  return needed_bytes <= available
+             ? ""
+             : fmt::format("needs {} bytes of host memory, and {} are available", needed_bytes,
+                           available);
 }
 
 std::string device_shortage(const Case& planned, const MemoryBudget& budget,
                             const Hardware& hardware) {
   const auto total = [&](int index) { return hardware.device(index).total_bytes; };
-  const std::string over_budget = shortage_on_devices(
-      planned, "allowed by --vram-budget", [&](int index) { return budget.bytes(index, total(index)); });
+  const std::string over_budget =
+      shortage_on_devices(planned, "allowed by --vram-budget",
+                          [&](int index) { return budget.bytes(index, total(index)); });
   return over_budget.empty() ? shortage_on_devices(planned, "available", total) : over_budget;
 }
 

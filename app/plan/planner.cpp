@@ -52,7 +52,8 @@ std::set<std::size_t> sizes_for(const Workload& workload, const Options& options
 }
 
 Case scaled(const Case& entrant, std::size_t base, int workers) {
-  const double size = std::round(entrant.workload->sizes.scaled(static_cast<double>(base), workers));
+  const double size =
+      std::round(entrant.workload->sizes.scaled(static_cast<double>(base), workers));
   if (size >= 0x1p63) {
     throw UsageError(fmt::format("--weak-base: {} at base {} overflows 64 bits",
                                  entrant.workload->name(), base));
@@ -71,8 +72,8 @@ std::vector<Case> weak_cases(const std::vector<Case>& entrants, const Options& o
   std::vector<Case> cases;
   for (const Case& entrant : entrants) {
     const Family& family = *entrant.variant.family;
-    const bool at_every_step = family.counted == Counted::nothing &&
-                               (family.runtime || options.study.strict_gustafson);
+    const bool at_every_step =
+        family.counted == Counted::nothing && (family.runtime || options.study.strict_gustafson);
     for (const int workers : at_every_step ? steps : std::set{entrant.variant.workers}) {
       const Case step = scaled(entrant, options.study.weak_base(), workers);
       // With a tiny base, two worker counts can round to one size.
@@ -119,7 +120,8 @@ void require_gpu(const Plan& plan, const Lineup& lineup, const Hardware& hardwar
     const Family& family = *planned.variant.family;
     const bool seated = !planned.variant.devices.empty() || can_run(planned);
     if (family.runtime && !seated && lineup.names(family)) {
-      throw UsageError(fmt::format("--require-gpu: {}: {}", planned.variant.name(), planned.obstacle));
+      throw UsageError(
+          fmt::format("--require-gpu: {}: {}", planned.variant.name(), planned.obstacle));
     }
     found = found || (seated && is_on_gpu(planned.variant, hardware));
   }
@@ -145,7 +147,8 @@ void require_work(const Plan& plan, const Lineup& lineup) {
 }
 
 std::vector<std::string> notes_on(const Plan& plan, const Options& options,
-                                  const std::vector<Workload>& workloads, const Hardware& hardware) {
+                                  const std::vector<Workload>& workloads,
+                                  const Hardware& hardware) {
   std::vector<std::string> notes;
   std::set<int> oversubscribed;
   std::set<std::string> flags_used;
@@ -163,8 +166,9 @@ std::vector<std::string> notes_on(const Plan& plan, const Options& options,
   for (const Workload& workload : workloads) {
     if (options.problems.sizes.contains(workload.name()) &&
         flags_used.insert(workload.sizes.flag).second) {
-      notes.push_back(fmt::format("{} is unused: {} is not among the tasks, or has none of the variants",
-                                  workload.sizes.flag, workload.name()));
+      notes.push_back(
+          fmt::format("{} is unused: {} is not among the tasks, or has none of the variants",
+                      workload.sizes.flag, workload.name()));
     }
   }
   return notes;

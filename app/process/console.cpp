@@ -17,7 +17,8 @@ Console::Stream describe(std::ostream& sink, int descriptor) {
   const char* const no_colour = std::getenv("NO_COLOR");
   const char* const kind = std::getenv("TERM");
   Console::Stream stream{&sink};
-  stream.is_terminal = isatty(descriptor) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+  stream.is_terminal =
+      isatty(descriptor) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
   stream.style.colour = stream.is_terminal && (no_colour == nullptr || *no_colour == '\0');
   if (winsize window{}; ioctl(descriptor, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) {
     stream.style.width = window.ws_col;

@@ -13,13 +13,30 @@ namespace gpubench::app {
 namespace {
 
 /// Those that affect speed. No other is recorded, since results get published.
-constexpr std::array recorded_variables{
-    "OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_WAIT_POLICY", "OMP_THREAD_LIMIT",
-    "OMP_DYNAMIC", "GOMP_SPINCOUNT", "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "KMP_BLOCKTIME",
-    "OPENBLAS_CORETYPE", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MKL_ENABLE_INSTRUCTIONS",
-    "BLIS_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "CUDA_MODULE_LOADING",
-    "CUDA_LAUNCH_BLOCKING", "NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION",
-    "CUBLAS_EMULATE_DOUBLE_PRECISION", "CUBLAS_EMULATION_STRATEGY", "POCL_DEVICES"};
+constexpr std::array recorded_variables{"OMP_NUM_THREADS",
+                                        "OMP_PROC_BIND",
+                                        "OMP_PLACES",
+                                        "OMP_WAIT_POLICY",
+                                        "OMP_THREAD_LIMIT",
+                                        "OMP_DYNAMIC",
+                                        "GOMP_SPINCOUNT",
+                                        "GOMP_CPU_AFFINITY",
+                                        "KMP_AFFINITY",
+                                        "KMP_BLOCKTIME",
+                                        "OPENBLAS_CORETYPE",
+                                        "OPENBLAS_NUM_THREADS",
+                                        "MKL_NUM_THREADS",
+                                        "MKL_ENABLE_INSTRUCTIONS",
+                                        "BLIS_NUM_THREADS",
+                                        "CUDA_VISIBLE_DEVICES",
+                                        "CUDA_DEVICE_ORDER",
+                                        "CUDA_MODULE_LOADING",
+                                        "CUDA_LAUNCH_BLOCKING",
+                                        "NVIDIA_TF32_OVERRIDE",
+                                        "CUBLAS_EMULATE_SINGLE_PRECISION",
+                                        "CUBLAS_EMULATE_DOUBLE_PRECISION",
+                                        "CUBLAS_EMULATION_STRATEGY",
+                                        "POCL_DEVICES"};
 
 scaling::CpuRecord describe_cpu(const host::Topology& cpu) {
   return {.model = cpu.model,
@@ -36,8 +53,8 @@ scaling::CpuRecord describe_cpu(const host::Topology& cpu) {
 }  // namespace
 
 scaling::BuildRecord describe_build() {
-  scaling::BuildRecord build{build_facts::version, build_facts::commit, build_facts::compiler,
-                             build_facts::flags, build_facts::build_type, {"OpenMP", "Eigen"}};
+  scaling::BuildRecord build{build_facts::version, build_facts::commit,     build_facts::compiler,
+                             build_facts::flags,   build_facts::build_type, {"OpenMP", "Eigen"}};
   if (const std::optional<cpu::BlasInfo> blas = cpu::blas_info()) {
     build.back_ends.emplace_back("BLAS");
     build.blas_library = blas->library;

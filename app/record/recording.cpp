@@ -39,7 +39,8 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
     scaling::Sample& sample = samples.emplace_back(shared);
     sample.time_ms = run.ms;
     if (const std::optional<gpu::Phases>& phases = run.breakdown.phases) {
-      sample.phases = {phases->alloc_ms, phases->upload_ms, phases->compute_ms, phases->download_ms};
+      sample.phases = {phases->alloc_ms, phases->upload_ms, phases->compute_ms,
+                       phases->download_ms};
     }
     sample.phases.comm_ms = run.breakdown.communication_ms;
   }
@@ -179,7 +180,8 @@ bool Recording::attempt(const Case& planned, const std::function<void()>& step) 
   } catch (const reporting::FileError&) {
     throw;
   } catch (const gpu::Unavailable& reason) {
-    invocation_->console().note(fmt::format("skipping {}: {}", planned.variant.name(), reason.what()));
+    invocation_->console().note(
+        fmt::format("skipping {}: {}", planned.variant.name(), reason.what()));
     skip(planned, reason.what());
   } catch (const std::bad_alloc&) {
     const Footprint needed = planned.footprint();

@@ -23,7 +23,11 @@ std::uint64_t Parameter::number_in(const Settings& settings) const {
 
 Parameter whole_number_parameter(std::string flag, std::string key, std::string help,
                                  std::uint64_t fallback, std::uint64_t least, std::uint64_t most) {
-  return {std::move(flag), std::move(key), "N", std::move(help), std::to_string(fallback),
+  return {std::move(flag),
+          std::move(key),
+          "N",
+          std::move(help),
+          std::to_string(fallback),
           [=](std::string_view text) { return std::to_string(parse_whole(text, least, most)); }};
 }
 

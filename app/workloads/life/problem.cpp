@@ -9,8 +9,8 @@
 namespace gpubench::app {
 
 const Parameter& life_steps_parameter() {
-  static const Parameter steps = whole_number_parameter("--gol-steps", "steps", "Generations of Life",
-                                                        100, 1, std::numeric_limits<int>::max());
+  static const Parameter steps = whole_number_parameter(
+      "--gol-steps", "steps", "Generations of Life", 100, 1, std::numeric_limits<int>::max());
   return steps;
 }
 

@@ -37,7 +37,8 @@ Implementation on_devices(const Family& family) {
 }
 
 std::vector<Implementation> implementations() {
-  constexpr auto textbook = on_devices<gpu::open_textbook_matmul, gpu::textbook_matmul_device_bytes>;
+  constexpr auto textbook =
+      on_devices<gpu::open_textbook_matmul, gpu::textbook_matmul_device_bytes>;
   constexpr auto tuned = on_devices<gpu::open_tuned_matmul, gpu::tuned_matmul_device_bytes>;
   constexpr auto library = on_devices<gpu::open_library_matmul, gpu::library_matmul_device_bytes>;
   return {implement_plainly<P>(family::sequential, sequential),
