@@ -13,6 +13,12 @@ void write_atomically(const std::filesystem::path& file, std::string_view conten
 /// Returns once the bytes are on the disk. On failure the file is cut back to what it was.
 void append_durably(const std::filesystem::path& file, std::string_view contents);
 
+/// Does nothing if it is not there.
+void remove_file(const std::filesystem::path& file);
+
+/// False, too, for a path that cannot be looked at.
+[[nodiscard]] bool is_present(const std::filesystem::path& path);
+
 /// With its parents; does nothing if it is there.
 void create_folder(const std::filesystem::path& folder);
 

@@ -17,7 +17,7 @@ namespace gpubench::reporting {
 /// A raw file's name gives its study; any other name is strong scaling.
 [[nodiscard]] scaling::Results load(const std::filesystem::path& source);
 
-/// The valid single-machine GPU rows of someone's strong-scaling and crossover results.
+/// The valid GPU rows of someone's strong-scaling results, or failing those, of their crossover.
 struct GpuRows {
   std::vector<scaling::Sample> samples;  ///< Never empty; their tasks and sizes are to be measured.
   scaling::SettingsByTask settings;      ///< The problems that the CPU must solve too.

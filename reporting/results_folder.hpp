@@ -1,15 +1,14 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <filesystem>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "reporting/continuation.hpp"
 #include "reporting/files.hpp"
 #include "reporting/load.hpp"
 #include "scaling/run_record.hpp"
@@ -42,7 +41,8 @@ class ResultsFolder {
   void require_device(scaling::Study study, const std::string& machine, const std::string& variant,
                       const std::string& device) const;
 
-  /// One whole case. Also fills in `run_number` and `case_runs`.
+  /// One whole case. Also fills in `run_number` and `case_runs`. A time that is not positive
+  /// and finite would spoil the file, so it is a std::invalid_argument.
   void append_case(std::vector<scaling::Sample> samples);
   void append_skip(scaling::Skip skip);
   /// One whole batch.
@@ -66,17 +66,18 @@ class ResultsFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
  private:
-  void save_runs() const;
-  void stamp(std::string& run_id, std::string& machine) const;
+  template <typename Record>
+  void stamp(Record& record) const;
+  [[nodiscard]] const scaling::RunRecord& current() const { return runs_.at(current_); }
+  void append_rows(const std::string& header, const std::string& rows) const;
+  void save_current() const;
 
   std::filesystem::path folder_;
   FolderLock lock_;
   mutable std::mutex mutex_;
   std::vector<scaling::RunRecord> runs_;
   std::size_t current_ = 0;  ///< This run, in `runs_`.
-  std::set<scaling::CaseKey> finished_;
-  std::map<scaling::CaseKey, std::int64_t> last_run_numbers_;
-  std::map<std::string, std::string> devices_;  ///< By variant, on this machine.
+  Progress progress_;
 };
 
 }  // namespace gpubench::reporting

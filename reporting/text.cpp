@@ -85,6 +85,11 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string lower_case(std::string text) {
+  std::transform(text.begin(), text.end(), text.begin(), lower);
+  return text;
+}
+
 bool equal_ignoring_case(std::string_view first, std::string_view second) {
   return std::equal(first.begin(), first.end(), second.begin(), second.end(),
                     [](char a, char b) { return lower(a) == lower(b); });

@@ -14,7 +14,8 @@ namespace gpubench::reporting {
 /// not UTF-8 become visible escapes such as `\x1b`.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// Folds ASCII letters only, so the locale plays no part.
+/// These fold ASCII letters only, so the locale plays no part.
+[[nodiscard]] std::string lower_case(std::string text);
 [[nodiscard]] bool equal_ignoring_case(std::string_view first, std::string_view second);
 
 /// With at least four decimals and six significant digits; "N/A" if it is not finite.

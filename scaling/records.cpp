@@ -11,6 +11,27 @@ void keep(std::vector<double>& values, const std::optional<double>& value) {
   }
 }
 
+void keep(std::vector<double>& values, const std::vector<double>& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
+/// `rows` is a Sample or a Case.
+template <typename Rows>
+void pool(Case& into, const Rows& rows) {
+  if (into.device.empty()) {
+    into.device = rows.device;
+  }
+  // A tiny base size rounds to the same size for several worker counts.
+  into.workers = std::min(into.workers, rows.workers);
+  into.run_id = rows.run_id;
+  into.valid = into.valid && rows.valid;
+  keep(into.phases.alloc_ms, rows.phases.alloc_ms);
+  keep(into.phases.upload_ms, rows.phases.upload_ms);
+  keep(into.phases.compute_ms, rows.phases.compute_ms);
+  keep(into.phases.download_ms, rows.phases.download_ms);
+  keep(into.phases.comm_ms, rows.phases.comm_ms);
+}
+
 }  // namespace
 
 Case Case::named_after(const Sample& sample) {
@@ -24,20 +45,15 @@ Case Case::named_after(const Sample& sample) {
 }
 
 void Case::add(const Sample& sample) {
-  if (device.empty()) {
-    device = sample.device;
-  }
-  // A tiny base size rounds to the same size for several worker counts.
-  workers = std::min(workers, sample.workers);
-  run_id = sample.run_id;
-  valid = valid && sample.valid;
+  pool(*this, sample);
   last_run_number = std::max(last_run_number, sample.run_number);
   times_ms.push_back(sample.time_ms);
-  keep(phases.alloc_ms, sample.phases.alloc_ms);
-  keep(phases.upload_ms, sample.phases.upload_ms);
-  keep(phases.compute_ms, sample.phases.compute_ms);
-  keep(phases.download_ms, sample.phases.download_ms);
-  keep(phases.comm_ms, sample.phases.comm_ms);
+}
+
+void Case::add(const Case& more) {
+  pool(*this, more);
+  last_run_number = std::max(last_run_number, more.last_run_number);
+  keep(times_ms, more.times_ms);
 }
 
 }  // namespace gpubench::scaling

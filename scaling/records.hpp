@@ -103,6 +103,8 @@ struct Case {
   /// A case with the sample's names and no rows yet.
   [[nodiscard]] static Case named_after(const Sample& sample);
   void add(const Sample& sample);
+  /// Pools later rows of the same case.
+  void add(const Case& more);
 };
 
 struct Skip {

@@ -8,6 +8,7 @@ namespace gpubench::scaling {
 
 inline constexpr std::string_view sequential_variant = "Sequential";
 inline constexpr std::string_view parallel_family = "Parallel";
+inline constexpr std::string_view parallel1_variant = "Parallel_1";
 
 /// "Simd_4" is family "Simd" on 4 workers; "Cuda_Ept8" is "Cuda" at 8 elements per thread;
 /// any other name is a family by itself.

@@ -1,0 +1,54 @@
+#include "reporting/csv/splitter.hpp"
+
+#include <csv.h>
+
+namespace gpubench::reporting {
+
+CsvSplitter::CsvSplitter(char separator) : parser_(std::make_unique<csv_parser>()) {
+  // Leniency would let one stray quote swallow the rows after it.
+  csv_init(parser_.get(), CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+  csv_set_delim(parser_.get(), static_cast<unsigned char>(separator));
+}
+
+CsvSplitter::~CsvSplitter() { csv_free(parser_.get()); }
+
+CsvSplitter::State CsvSplitter::feed(std::string_view bytes) {
+  started_ = true;
+  if (csv_parse(parser_.get(), bytes.data(), bytes.size(), on_field, on_row, this) < bytes.size()) {
+    return State::BadQuote;
+  }
+  // The buffer of an unfinished field may also hold its closing quote.
+  return parser_->entry_pos > max_field_bytes + 1 ? State::FieldTooLong : state_;
+}
+
+CsvSplitter::State CsvSplitter::finish() {
+  return csv_fini(parser_.get(), on_field, on_row, this) == 0 ? state_ : State::OpenQuote;
+}
+
+void CsvSplitter::clear() {
+  text_.clear();
+  ends_.clear();
+  state_ = State::Unfinished;
+  started_ = false;
+}
+
+void CsvSplitter::on_field(void* bytes, std::size_t size, void* self) {
+  auto& splitter = *static_cast<CsvSplitter*>(self);
+  if (size > max_field_bytes) {
+    splitter.state_ = State::FieldTooLong;
+  } else if (splitter.ends_.size() == max_fields) {
+    splitter.state_ = State::TooManyFields;
+  } else {
+    splitter.text_.append(static_cast<const char*>(bytes), size);
+    splitter.ends_.push_back(splitter.text_.size());
+  }
+}
+
+void CsvSplitter::on_row(int /*terminator*/, void* self) {
+  auto& splitter = *static_cast<CsvSplitter*>(self);
+  if (splitter.state_ == State::Unfinished) {
+    splitter.state_ = State::Row;
+  }
+}
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,42 @@
+#pragma once
+
+// The names in a results folder.
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scaling/records.hpp"
+
+namespace gpubench::reporting {
+
+inline constexpr std::string_view run_file = "run.json";
+inline constexpr std::string_view skips_file = "skipped.csv";
+inline constexpr std::string_view system_info_file = "system_info.txt";
+inline constexpr std::string_view report_file = "report.html";
+inline constexpr std::string_view history_folder = "history";
+
+[[nodiscard]] std::vector<scaling::Study> all_studies();
+/// "strong", "weak_granularity": as in run.json.
+[[nodiscard]] std::string_view study_name(scaling::Study study);
+[[nodiscard]] std::optional<scaling::Study> study_named(std::string_view name);
+[[nodiscard]] std::string raw_file(scaling::Study study);
+/// Whether its raw file holds samples, rather than jobs or limits.
+[[nodiscard]] bool has_samples(scaling::Study study);
+
+/// Those of a folder, or the one that `source` is.
+[[nodiscard]] std::map<scaling::Study, std::filesystem::path> find_raw_files(
+    const std::filesystem::path& source);
+
+struct DerivedFile {
+  std::string name;
+  std::vector<scaling::Study> sources;
+};
+
+/// Every derived CSV that a folder can have.
+[[nodiscard]] std::vector<DerivedFile> derived_files();
+
+}  // namespace gpubench::reporting

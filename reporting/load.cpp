@@ -1,0 +1,66 @@
+#include "reporting/load.hpp"
+
+#include <algorithm>
+
+#include "reporting/files.hpp"
+#include "reporting/layout.hpp"
+#include "reporting/records/saved.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::Sample;
+using scaling::Study;
+
+bool is_wanted_gpu_case(const scaling::Case& measured) {
+  return measured.device_type == scaling::DeviceType::Gpu && measured.valid &&
+         !measured.device.ends_with(scaling::repeated_device_suffix) &&
+         !measured.variant.starts_with("Mpi");
+}
+
+void take_gpu_rows(GpuRows& rows, const Saved& saved, const RawFile& file) {
+  std::set<std::pair<std::string, scaling::CaseKey>> wanted;
+  for (const scaling::Case& measured : file.cases) {
+    if (is_wanted_gpu_case(measured)) {
+      wanted.insert({measured.machine, {measured.task, measured.variant, measured.size}});
+      rows.settings[measured.task] = saved.settings.at(file.study).at(measured.task);
+    }
+  }
+  std::set<std::string> run_ids;
+  for_each_sample(file, [&](const Sample& sample, std::size_t /*line*/) {
+    if (wanted.contains({sample.machine, {sample.task, sample.variant, sample.size}})) {
+      rows.samples.push_back(sample);
+      run_ids.insert(sample.run_id);
+    }
+  });
+  std::copy_if(saved.runs.begin(), saved.runs.end(), std::back_inserter(rows.runs),
+               [&](const scaling::RunRecord& run) { return run_ids.contains(run.id); });
+}
+
+}  // namespace
+
+bool has_results(const std::filesystem::path& folder) {
+  return is_present(folder) && !find_raw_files(folder).empty();
+}
+
+scaling::Results load(const std::filesystem::path& source) {
+  return to_results(read_saved(source));
+}
+
+GpuRows load_gpu_rows(const std::filesystem::path& source) {
+  const Saved saved = read_saved(source);
+  GpuRows rows{.notes = saved.notes};
+  for (const RawFile& file : saved.raw_files) {
+    if (rows.samples.empty() && (file.study == Study::Strong || file.study == Study::Crossover ||
+                                 file.study == Study::Imported)) {
+      take_gpu_rows(rows, saved, file);
+    }
+  }
+  if (rows.samples.empty()) {
+    throw FileError(source,
+                    "it has no valid strong-scaling rows of a GPU to judge this CPU against");
+  }
+  return rows;
+}
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,106 @@
+#pragma once
+
+// The columns of the files that are the record, each declared once for reading and for writing.
+// `visit(name, member)` is called for each column in the file's order; a third argument says more
+// about the column than its type does.
+
+#include <cstddef>
+
+#include "scaling/records.hpp"
+
+namespace gpubench::reporting {
+
+struct AsTask {};
+struct AsVariant {};
+struct AsMachine {};
+struct AsPositive {};
+struct AsChecksum {};
+
+struct SampleFields {
+  using Record = scaling::Sample;
+  static constexpr std::size_t required = 6;
+  bool weak = false;
+
+  void operator()(auto& sample, auto&& visit) const {
+    visit("TaskName", sample.task, AsTask{});
+    visit("Variant", sample.variant, AsVariant{});
+    visit("InputSize", sample.size, AsPositive{});
+    visit("RunNumber", sample.run_number);
+    visit("TimeMs", sample.time_ms, AsPositive{});
+    visit("IsValid", sample.valid);
+    visit("Iterations", sample.iterations);
+    visit("AllocMs", sample.phases.alloc_ms);
+    visit("UploadMs", sample.phases.upload_ms);
+    visit("ComputeMs", sample.phases.compute_ms);
+    visit("DownloadMs", sample.phases.download_ms);
+    visit("MaxError", sample.max_error);
+    visit("Checksum", sample.checksum, AsChecksum{});
+    visit("DeviceType", sample.device_type);
+    visit("Device", sample.device);
+    visit("RunId", sample.run_id);
+    if (weak) {
+      visit("BaseSize", sample.base_size);
+      visit("Workers", sample.workers);
+    }
+    visit("Machine", sample.machine, AsMachine{});
+    visit("CaseRuns", sample.case_runs);
+    visit("CommMs", sample.phases.comm_ms);
+  }
+};
+
+struct SkipFields {
+  using Record = scaling::Skip;
+  static constexpr std::size_t required = 4;
+
+  void operator()(auto& skip, auto&& visit) const {
+    visit("TaskName", skip.task);
+    visit("Variant", skip.variant);
+    visit("InputSize", skip.size);
+    visit("Reason", skip.reason);
+    visit("RunId", skip.run_id);
+    visit("Machine", skip.machine, AsMachine{});
+  }
+};
+
+struct LimitFields {
+  using Record = scaling::Limit;
+  static constexpr std::size_t required = 6;
+
+  void operator()(auto& limit, auto&& visit) const {
+    visit("DeviceType", limit.device_type);
+    visit("Device", limit.device);
+    visit("Quantity", limit.quantity);
+    visit("Detail", limit.detail);
+    visit("Value", limit.value);
+    visit("Unit", limit.unit);
+    visit("RunId", limit.run_id);
+    visit("Machine", limit.machine, AsMachine{});
+  }
+};
+
+struct JobFields {
+  using Record = scaling::BatchJob;
+  static constexpr std::size_t required = 10;
+
+  void operator()(auto& job, auto&& visit) const {
+    visit("TaskName", job.task, AsTask{});
+    visit("Variant", job.variant, AsVariant{});
+    visit("InputSize", job.size, AsPositive{});
+    visit("Job", job.job);
+    visit("Policy", job.policy);
+    visit("JobsPerGpu", job.jobs_per_gpu);
+    visit("DeviceIndex", job.device_index);
+    visit("WaitMs", job.wait_ms);
+    visit("TimeMs", job.time_ms);
+    visit("IsValid", job.valid);
+    visit("RunId", job.run_id);
+    visit("Machine", job.machine, AsMachine{});
+    visit("BatchJobs", job.batch_jobs);
+    visit("Status", job.status);
+    visit("Device", job.device);
+    visit("ReservedBytes", job.reserved_bytes);
+    visit("StartMs", job.start_ms);
+  }
+};
+
+}  // namespace gpubench::reporting

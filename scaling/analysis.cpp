@@ -1,0 +1,186 @@
+#include "scaling/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "scaling/batch.hpp"
+#include "scaling/granularity.hpp"
+#include "scaling/limit_share.hpp"
+#include "scaling/strong.hpp"
+#include "scaling/summary.hpp"
+#include "scaling/verdict.hpp"
+#include "scaling/weak.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+constexpr int thesis_cores = 6;
+
+std::optional<int> recorded_cores(const Results& results, const std::string& machine) {
+  const auto run =
+      std::find_if(results.runs.rbegin(), results.runs.rend(), [&](const RunRecord& candidate) {
+        return candidate.study == Study::Strong && candidate.machine.name == machine;
+      });
+  if (run == results.runs.rend()) {
+    return std::nullopt;
+  }
+  return run->physical_cores.value_or(run->machine.cpu.usable_cores);
+}
+
+void add_amdahl(Analysis& analysis, const Results& results, std::optional<int> physical_cores) {
+  std::set<std::string> assumed;
+  for (const SummaryRow& row : analysis.summary) {
+    if (!analysis.physical_cores.contains(row.machine)) {
+      const auto cores = physical_cores ? physical_cores : recorded_cores(results, row.machine);
+      analysis.physical_cores[row.machine] = cores.value_or(thesis_cores);
+      if (!cores) {
+        assumed.insert(row.machine);
+      }
+    }
+  }
+  analysis.amdahl = fit_amdahl(analysis.summary, analysis.physical_cores);
+  for (const AmdahlRow& row : analysis.amdahl) {
+    if (assumed.erase(row.machine) != 0) {
+      analysis.notes.push_back(
+          fmt::format("no run.json describes machine \"{}\", so Amdahl's fit assumes {} physical "
+                      "cores, as the thesis suite does; --physical-cores sets the count",
+                      row.machine, thesis_cores));
+    }
+  }
+}
+
+/// The tasks of `other` that solved a different problem than in `own`, each with a note.
+std::set<std::string> unlike_tasks(const SettingsByTask& own, const SettingsByTask& other,
+                                   std::string_view other_name, std::vector<std::string>& notes) {
+  std::set<std::string> tasks;
+  for (const auto& [task, settings] : other) {
+    const auto mine = own.find(task);
+    if (mine == own.end()) {
+      continue;
+    }
+    if (const auto difference = settings_difference(settings, mine->second)) {
+      tasks.insert(task);
+      notes.push_back(
+          fmt::format("the verdict leaves out the {} rows of {}, which solved another "
+                      "problem ({})",
+                      other_name, task, *difference));
+    }
+  }
+  return tasks;
+}
+
+/// The strong study, joined by the crossover search's cases of the same problems and devices.
+StudyResults with_crossover(const Results& results, std::vector<std::string>& notes) {
+  const StudyResults& strong = results.of(Study::Strong);
+  const StudyResults& crossover = results.of(Study::Crossover);
+  const auto unlike = unlike_tasks(strong.settings, crossover.settings, "crossover", notes);
+  using Text = std::string_view;
+  std::map<std::tuple<Text, Text, Text, std::int64_t>, std::size_t> places;
+  std::map<std::pair<Text, Text>, Text> devices;
+  for (const Case& known : strong.cases) {
+    places.try_emplace({known.machine, known.task, known.variant, known.size}, places.size());
+    devices[{known.machine, known.variant}] = known.device;
+  }
+  std::set<Text> replaced_machines;
+  for (const Case& found : crossover.cases) {
+    const auto device = devices.find({found.machine, found.variant});
+    if (device != devices.end() && device->second != found.device &&
+        replaced_machines.insert(found.machine).second) {
+      notes.push_back(
+          fmt::format("the verdict leaves out the crossover rows of machine \"{}\", "
+                      "where {} ran on another device ({}, against {})",
+                      found.machine, found.variant, found.device, device->second));
+    }
+  }
+  StudyResults joined = strong;
+  joined.settings.insert(crossover.settings.begin(), crossover.settings.end());
+  for (const Case& found : crossover.cases) {
+    if (unlike.contains(found.task) || replaced_machines.contains(found.machine)) {
+      continue;
+    }
+    const auto place = places.find({found.machine, found.task, found.variant, found.size});
+    if (place == places.end()) {
+      joined.cases.push_back(found);
+    } else {
+      joined.cases[place->second].add(found);
+    }
+  }
+  sort_cases(joined.cases);
+  return joined;
+}
+
+/// Also appends the imported rows to the summary.
+void add_verdicts(Analysis& analysis, const Results& results, TaskModels models) {
+  std::vector<SummaryRow> imported =
+      summarise_cases(results.of(Study::Imported), results.runs, models);
+  for (SummaryRow& row : imported) {
+    row.imported = true;
+  }
+  const auto unlike =
+      unlike_tasks(results.of(Study::Strong).settings, results.of(Study::Imported).settings,
+                   "imported", analysis.notes);
+  std::vector<SummaryRow> rivals = imported;
+  std::erase_if(rivals, [&](const SummaryRow& row) { return unlike.contains(row.task); });
+
+  std::vector<SummaryRow> joined;
+  if (!analysis.crossover_summary.empty()) {
+    joined = summarise_cases(with_crossover(results, analysis.notes), results.runs, models);
+  }
+  const Rows own = joined.empty() ? analysis.summary : joined;
+  analysis.verdict = judge(own, rivals, GpuChoice::Any);
+  analysis.one_gpu = judge(own, rivals, GpuChoice::One);
+  analysis.several_gpus = judge(own, rivals, GpuChoice::Several);
+  analysis.summary.insert(analysis.summary.end(), imported.begin(), imported.end());
+}
+
+}  // namespace
+
+Analysis analyse(const Results& results, TaskModels models, std::optional<int> physical_cores) {
+  const auto summary_of = [&](Study study) {
+    return summarise_cases(results.of(study), results.runs, models);
+  };
+  Analysis analysis;
+  for (const auto& [study, cases] : results.studies) {
+    analysis.studies.insert(study);
+  }
+
+  analysis.summary = summary_of(Study::Strong);
+  analysis.parallel1 = against_parallel1(analysis.summary);
+  add_amdahl(analysis, results, physical_cores);
+  analysis.scaling = scale_families(analysis.summary);
+  if (!results.limits.empty()) {
+    analysis.studies.insert(Study::Limits);
+    analysis.limit_shares = share_limits(analysis.summary, results.limits, models);
+  }
+  analysis.crossover_summary = summary_of(Study::Crossover);
+  add_verdicts(analysis, results, models);
+
+  analysis.weak_summary = summary_of(Study::Weak);
+  add_base_speedups(analysis.weak_summary);
+  analysis.gustafson = apply_gustafson(analysis.weak_summary);
+  analysis.weak_scaling = scale_families_weakly(analysis.weak_summary);
+
+  for (const Study study :
+       {Study::Granularity, Study::WeakGranularity, Study::Ilgpu, Study::WeakIlgpu}) {
+    if (analysis.studies.contains(study)) {
+      const std::vector<SummaryRow> summary = summary_of(study);
+      const auto& rows = analysis.granularity[study] =
+          sweep_granularity(summary, models, is_weak(study));
+      if (rows.size() < summary.size()) {
+        analysis.notes.push_back(fmt::format(
+            "{} cases of a granularity sweep are left out: their variants do not end in _Ept<N>",
+            summary.size() - rows.size()));
+      }
+    }
+  }
+
+  if (!results.batch_jobs.empty()) {
+    analysis.studies.insert(Study::Batch);
+    analysis.batches = summarise_batches(results.batch_jobs);
+  }
+  return analysis;
+}
+
+}  // namespace gpubench::scaling

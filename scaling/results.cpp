@@ -1,0 +1,72 @@
+#include "scaling/results.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+#include "scaling/variant_name.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+auto variant_order(const Case& measured) {
+  const VariantName name = parse_variant(measured.variant);
+  return std::tuple(measured.variant != sequential_variant, measured.device_type, name.family,
+                    name.workers, -name.ept.value_or(0));
+}
+
+bool comes_before(const Case& first, const Case& second) {
+  const auto order = std::tie(first.machine, first.task, first.base_size, first.size) <=>
+                     std::tie(second.machine, second.task, second.base_size, second.size);
+  return std::is_neq(order) ? std::is_lt(order) : variant_order(first) < variant_order(second);
+}
+
+}  // namespace
+
+const StudyResults& Results::of(Study study) const {
+  static const StudyResults absent;
+  const auto found = studies.find(study);
+  return found == studies.end() ? absent : found->second;
+}
+
+const RunRecord* Results::find_run(std::string_view id) const {
+  const auto found =
+      std::find_if(runs.begin(), runs.end(), [id](const RunRecord& run) { return run.id == id; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+const RunRecord* Results::latest_run_on(std::string_view machine) const {
+  const auto found = std::find_if(runs.rbegin(), runs.rend(), [machine](const RunRecord& run) {
+    return run.machine.name == machine;
+  });
+  return found == runs.rend() ? nullptr : &*found;
+}
+
+bool Results::any_invalid() const {
+  for (const auto& [study, results] : studies) {
+    if (!std::all_of(results.cases.begin(), results.cases.end(), std::mem_fn(&Case::valid))) {
+      return true;
+    }
+  }
+  return std::any_of(batch_jobs.begin(), batch_jobs.end(),
+                     [](const BatchJob& job) { return job.status == job_done && !job.valid; });
+}
+
+void sort_cases(std::vector<Case>& cases) {
+  // A case is large, so each is moved once, after its place is known.
+  std::vector<Case*> order;
+  order.reserve(cases.size());
+  for (Case& measured : cases) {
+    order.push_back(&measured);
+  }
+  std::stable_sort(order.begin(), order.end(),
+                   [](const Case* a, const Case* b) { return comes_before(*a, *b); });
+  std::vector<Case> sorted;
+  sorted.reserve(cases.size());
+  for (Case* measured : order) {
+    sorted.push_back(std::move(*measured));
+  }
+  cases = std::move(sorted);
+}
+
+}  // namespace gpubench::scaling

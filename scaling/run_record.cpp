@@ -1,0 +1,83 @@
+#include "scaling/run_record.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace gpubench::scaling {
+namespace {
+
+struct Aspect {
+  std::string_view name;
+  std::string first;
+  std::string second;
+};
+
+std::optional<std::string> first_difference(std::initializer_list<Aspect> aspects) {
+  for (const Aspect& aspect : aspects) {
+    if (aspect.first != aspect.second) {
+      return fmt::format("{}: {}, against {}", aspect.name,
+                         aspect.first.empty() ? "none" : aspect.first,
+                         aspect.second.empty() ? "none" : aspect.second);
+    }
+  }
+  return std::nullopt;
+}
+
+/// A card that both runtimes see counts once.
+std::string gpu_models(const MachineRecord& machine) {
+  std::map<std::string, std::map<std::string, int>> counts;  // By model, then by runtime.
+  for (const DeviceRecord& device : machine.devices) {
+    if (device.type == DeviceType::Gpu) {
+      ++counts[device.name][device.runtime];
+    }
+  }
+  std::vector<std::string> models;
+  for (const auto& [model, by_runtime] : counts) {
+    int most = 0;
+    for (const auto& [runtime, count] : by_runtime) {
+      most = std::max(most, count);
+    }
+    models.push_back(fmt::format("{} x {}", most, model));
+  }
+  return fmt::to_string(fmt::join(models, " and "));
+}
+
+}  // namespace
+
+std::optional<std::string> hardware_difference(const MachineRecord& first,
+                                               const MachineRecord& second) {
+  const auto counts = [](const CpuRecord& cpu) {
+    return fmt::format("{} ({} logical)", cpu.physical_cores, cpu.logical_cpus);
+  };
+  return first_difference({{"CPU", first.cpu.model, second.cpu.model},
+                           {"cores", counts(first.cpu), counts(second.cpu)},
+                           {"GPUs", gpu_models(first), gpu_models(second)}});
+}
+
+std::optional<std::string> build_difference(const BuildRecord& first, const BuildRecord& second) {
+  const auto back_ends = [](const BuildRecord& build) {
+    return fmt::to_string(fmt::join(build.back_ends, " and "));
+  };
+  return first_difference({{"version", first.version, second.version},
+                           {"commit", first.commit, second.commit},
+                           {"compiler", first.compiler, second.compiler},
+                           {"build type", first.build_type, second.build_type},
+                           {"flags", first.flags, second.flags},
+                           {"back ends", back_ends(first), back_ends(second)},
+                           {"BLAS", first.blas_library, second.blas_library},
+                           {"BLAS kernel", first.blas_kernel, second.blas_kernel}});
+}
+
+std::optional<std::string> settings_difference(const Settings& first, const Settings& second) {
+  for (const auto& [name, value] : first) {
+    const auto other = second.find(name);
+    if (other != second.end() && other->second != value) {
+      return first_difference({{name, value, other->second}});
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpubench::scaling

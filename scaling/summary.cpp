@@ -1,0 +1,97 @@
+#include "scaling/summary.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "scaling/groups.hpp"
+#include "scaling/variant_name.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+/// By run id, task, variant and size.
+using NoteIndex =
+    std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::int64_t>,
+             const CaseNote*>;
+
+NoteIndex index_notes(const std::vector<RunRecord>& runs) {
+  NoteIndex notes;
+  for (const RunRecord& run : runs) {
+    for (const CaseNote& note : run.case_notes) {
+      notes[{run.id, note.task, note.variant, note.size}] = &note;
+    }
+  }
+  return notes;
+}
+
+std::optional<double> median_if_any(const std::vector<double>& values) {
+  return values.empty() ? std::nullopt : std::optional(median(values));
+}
+
+SummaryRow summarise_case(const Case& measured) {
+  return {.machine = measured.machine,
+          .task = measured.task,
+          .variant = measured.variant,
+          .size = measured.size,
+          .base_size = measured.base_size,
+          .workers = measured.workers,
+          .device_type = measured.device_type,
+          .device = measured.device,
+          .valid = measured.valid,
+          .time = summarise(measured.times_ms),
+          .phases = {
+              median_if_any(measured.phases.alloc_ms), median_if_any(measured.phases.upload_ms),
+              median_if_any(measured.phases.compute_ms), median_if_any(measured.phases.download_ms),
+              median_if_any(measured.phases.comm_ms)}};
+}
+
+void add_note(SummaryRow& row, const CaseNote& note) {
+  row.cold_ms = note.cold_ms;
+  row.throttled = std::any_of(note.clocks.begin(), note.clocks.end(), [](const ClockRecord& card) {
+    return !card.throttle_reasons.empty();
+  });
+}
+
+void add_throughput(SummaryRow& row, const TaskModel& model, const Settings& settings) {
+  row.throughput_unit = model.throughput_unit;
+  if (row.valid) {
+    row.throughput = model.work(row.size, settings) / row.time.median / 1e6;
+  }
+}
+
+void add_speedups(std::vector<SummaryRow>& rows) {
+  auto row = rows.begin();
+  for (const Rows group : by_size(rows)) {
+    const auto sequential_ms = valid_median(find_variant(group, sequential_variant));
+    const auto parallel1_ms = valid_median(find_variant(group, parallel1_variant));
+    for (const auto end = row + std::ssize(group); row != end; ++row) {
+      row->speedup_vs_sequential = speedup_over(sequential_ms, *row);
+      row->speedup_vs_parallel1 = speedup_over(parallel1_ms, *row);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<SummaryRow> summarise_cases(const StudyResults& study,
+                                        const std::vector<RunRecord>& runs, TaskModels models) {
+  const NoteIndex notes = index_notes(runs);
+  SettingsByTask settings = study.settings;
+  std::vector<SummaryRow> rows;
+  rows.reserve(study.cases.size());
+  for (const Case& measured : study.cases) {
+    SummaryRow& row = rows.emplace_back(summarise_case(measured));
+    const auto note = notes.find({measured.run_id, row.task, row.variant, row.size});
+    if (note != notes.end()) {
+      add_note(row, *note->second);
+    }
+    if (const TaskModel* model = find_model(models, row.task)) {
+      add_throughput(row, *model, settings[row.task]);
+    }
+  }
+  add_speedups(rows);
+  return rows;
+}
+
+}  // namespace gpubench::scaling
