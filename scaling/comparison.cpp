@@ -1,0 +1,236 @@
+#include "scaling/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string_view>
+#include <tuple>
+
+#include "scaling/mann_whitney.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+constexpr double significance = 0.05;
+
+// A crossover search picks other sizes each time, and imported rows were not measured here.
+constexpr std::array compared_studies{Study::Strong,          Study::Weak,  Study::Granularity,
+                                      Study::WeakGranularity, Study::Ilgpu, Study::WeakIlgpu};
+
+using Names = std::set<std::string_view>;
+
+struct Pair {
+  Study study = Study::Strong;
+  const Case* before = nullptr;
+  const Case* after = nullptr;
+
+  [[nodiscard]] bool comparable() const { return before && after && before->valid && after->valid; }
+};
+
+Names machines_in(const Results& results) {
+  Names machines;
+  for (const Study study : compared_studies) {
+    for (const Case& measured : results.of(study).cases) {
+      machines.insert(measured.machine);
+    }
+  }
+  return machines;
+}
+
+std::optional<std::string> different_problem(const Results& before, const Results& after) {
+  for (const Study study : compared_studies) {
+    const SettingsByTask& others = after.of(study).settings;
+    for (const auto& [task, settings] : before.of(study).settings) {
+      const auto other = others.find(task);
+      if (other == others.end()) {
+        continue;
+      }
+      if (const auto difference = settings_difference(settings, other->second)) {
+        return fmt::format("the two runs of {} solved different problems ({})", task, *difference);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Pair> pair_cases(const Results& before, const Results& after, bool by_machine) {
+  const auto key = [by_machine](const Case& measured) {
+    return std::tuple(by_machine ? std::string_view(measured.machine) : std::string_view(),
+                      std::string_view(measured.task), std::string_view(measured.variant),
+                      measured.size, measured.base_size, measured.workers);
+  };
+  std::vector<Pair> pairs;
+  for (const Study study : compared_studies) {
+    std::map<decltype(key(Case{})), std::size_t> places;
+    for (const Case& measured : before.of(study).cases) {
+      places.emplace(key(measured), pairs.size());
+      pairs.push_back({study, &measured, nullptr});
+    }
+    for (const Case& measured : after.of(study).cases) {
+      if (const auto place = places.find(key(measured)); place != places.end()) {
+        pairs[place->second].after = &measured;
+      } else {
+        pairs.push_back({study, nullptr, &measured});
+      }
+    }
+  }
+  return pairs;
+}
+
+std::optional<double> valid_median(const Case* measured) {
+  return measured && measured->valid ? std::optional(median(measured->times_ms)) : std::nullopt;
+}
+
+// All but the test, which needs to know the other cases.
+CaseChange describe(const Pair& pair, bool by_machine) {
+  const Case& either = pair.before ? *pair.before : *pair.after;
+  CaseChange change{.study = pair.study,
+                    .machine = by_machine ? either.machine : "",
+                    .task = either.task,
+                    .variant = either.variant,
+                    .size = either.size,
+                    .old_ms = valid_median(pair.before),
+                    .new_ms = valid_median(pair.after)};
+  if (!pair.after) {
+    change.outcome = Outcome::Vanished;
+  } else if (!pair.after->valid) {
+    change.outcome = Outcome::Invalid;
+  } else if (!pair.before) {
+    change.outcome = Outcome::Added;
+  } else if (!pair.before->valid) {
+    change.outcome = Outcome::WasInvalid;
+  } else {
+    const double ratio = *change.new_ms / *change.old_ms;
+    const Interval interval = ratio_interval(pair.before->times_ms, pair.after->times_ms);
+    change.ratio = ratio;
+    // The interval is centred on the median of ratios, which can lie off the ratio of medians.
+    change.ratio_interval = {std::min(interval.low, ratio), std::max(interval.high, ratio)};
+  }
+  return change;
+}
+
+bool can_fire(std::size_t old_runs, std::size_t new_runs, std::size_t tests) {
+  return smallest_mann_whitney_p(old_runs, new_runs) * static_cast<double>(tests) <= significance;
+}
+
+std::size_t runs_needed(std::size_t tests) {
+  std::size_t runs = 1;
+  while (!can_fire(runs, runs, tests)) {
+    ++runs;
+  }
+  return runs;
+}
+
+// Returns how many cases were tested.
+std::size_t run_tests(const std::vector<Pair>& pairs, Comparison& comparison) {
+  std::vector<std::size_t> tested;
+  std::vector<double> p_values;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i].comparable()) {
+      tested.push_back(i);
+      p_values.push_back(mann_whitney_p(pairs[i].before->times_ms, pairs[i].after->times_ms));
+    }
+  }
+  p_values = holm_adjusted(p_values);
+  for (std::size_t i = 0; i < tested.size(); ++i) {
+    const Pair& pair = pairs[tested[i]];
+    CaseChange& change = comparison.cases[tested[i]];
+    change.p = p_values[i];
+    const double difference = *change.new_ms - *change.old_ms;
+    if (p_values[i] <= significance) {
+      if (100 * std::abs(difference) > comparison.threshold_percent * *change.old_ms) {
+        change.outcome = difference > 0 ? Outcome::Slower : Outcome::Faster;
+      }
+    } else if (!can_fire(pair.before->times_ms.size(), pair.after->times_ms.size(),
+                         tested.size())) {
+      change.outcome = Outcome::TooFewRuns;
+    }
+  }
+  return tested.size();
+}
+
+void check_power(std::size_t tests, Comparison& comparison) {
+  const std::size_t blind = comparison.count(Outcome::TooFewRuns);
+  const std::string advice =
+      fmt::format("measure both sides with --runs {} or more", runs_needed(tests));
+  if (blind == tests && !comparison.failed()) {
+    comparison.refusal =
+        tests == 0 ? "no case is valid in both results"
+                   : fmt::format("no slowdown could be significant with so few runs: {}", advice);
+  } else if (blind > 0) {
+    comparison.notes.push_back(fmt::format(
+        "Too few runs to show any slowdown in {} of {} cases: {}.", blind, tests, advice));
+  }
+}
+
+void note_machine(const RunRecord* before, const RunRecord* after, std::string_view prefix,
+                  std::vector<std::string>& notes) {
+  if (!before || !after) {
+    notes.push_back(fmt::format("{}Without run.json, the hardware cannot be checked.", prefix));
+    return;
+  }
+  if (const auto difference = hardware_difference(before->machine, after->machine)) {
+    notes.push_back(fmt::format("{}The hardware differs ({}).", prefix, *difference));
+  }
+  if (before->build.build_type != after->build.build_type) {
+    notes.push_back(fmt::format("{}The build type differs ({}, against {}).", prefix,
+                                before->build.build_type, after->build.build_type));
+  }
+}
+
+bool has_uncompared(const Results& results) {
+  return !results.batch_jobs.empty() || !results.limits.empty() ||
+         results.studies.contains(Study::Crossover) || results.studies.contains(Study::Imported);
+}
+
+}  // namespace
+
+std::size_t Comparison::count(Outcome outcome) const {
+  return std::count_if(cases.begin(), cases.end(),
+                       [outcome](const CaseChange& change) { return change.outcome == outcome; });
+}
+
+bool Comparison::failed() const {
+  return count(Outcome::Slower) + count(Outcome::Invalid) + count(Outcome::Vanished) > 0;
+}
+
+Comparison compare(const Results& old_results, const Results& new_results,
+                   double threshold_percent) {
+  Comparison comparison{.threshold_percent = threshold_percent,
+                        .refusal = different_problem(old_results, new_results)};
+  if (comparison.refusal) {
+    return comparison;
+  }
+  const Names old_machines = machines_in(old_results);
+  const Names new_machines = machines_in(new_results);
+  const bool by_machine = old_machines.size() > 1 || new_machines.size() > 1;
+  bool any_shared = false;
+  for (const std::string_view old_machine : old_machines) {
+    if (by_machine ? new_machines.contains(old_machine) : !new_machines.empty()) {
+      any_shared = true;
+      note_machine(old_results.latest_run_on(old_machine),
+                   new_results.latest_run_on(by_machine ? old_machine : *new_machines.begin()),
+                   by_machine ? fmt::format("{}: ", old_machine) : "", comparison.notes);
+    }
+  }
+  if (by_machine && !any_shared) {
+    comparison.refusal = "results of several machines are paired by name, and no name is in both";
+    return comparison;
+  }
+  if (has_uncompared(old_results) || has_uncompared(new_results)) {
+    comparison.notes.emplace_back("Crossover, imported, batch and limit results are not compared.");
+  }
+
+  const std::vector<Pair> pairs = pair_cases(old_results, new_results, by_machine);
+  for (const Pair& pair : pairs) {
+    comparison.cases.push_back(describe(pair, by_machine));
+  }
+  check_power(run_tests(pairs, comparison), comparison);
+  return comparison;
+}
+
+}  // namespace gpubench::scaling
