@@ -1,0 +1,132 @@
+#include "reporting/prose/changes.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "reporting/prose/groups.hpp"
+#include "reporting/prose/words.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::CaseChange;
+using scaling::Outcome;
+
+constexpr std::size_t most_named_cases = 10;
+
+bool fails_gate(const CaseChange& change) { return change.outcome <= Outcome::Vanished; }
+
+std::string place_text(const CaseChange& change) {
+  std::string text = name_text(change.task);
+  if (!change.machine.empty()) {
+    text += " on " + name_text(change.machine);
+  }
+  if (change.study != scaling::Study::Strong) {
+    text += fmt::format(" ({})", study_title(change.study));
+  }
+  return text;
+}
+
+std::string interval_text(const CaseChange& change) {
+  return change.ratio ? fmt::format("{} to {}", change_text(change.ratio_interval.low),
+                                    change_text(change.ratio_interval.high))
+                      : "";
+}
+
+GridCell outcome_cell(const CaseChange& change) {
+  GridCell cell = name_cell(outcome_name(change.outcome));
+  if (fails_gate(change)) {
+    cell.emphasis = Emphasis::bad;
+  } else if (change.outcome == Outcome::Faster) {
+    cell.emphasis = Emphasis::best;
+  }
+  return cell;
+}
+
+std::string outcome_line(const scaling::Comparison& comparison) {
+  if (comparison.refusal) {
+    return fmt::format("Cannot judge: {}.", *comparison.refusal);
+  }
+  std::map<Outcome, std::size_t> counts;
+  for (const CaseChange& change : comparison.cases) {
+    ++counts[change.outcome];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts) {
+    parts.push_back(fmt::format("{} {}", whole_text(count), outcome_name(outcome)));
+  }
+  return fmt::format("{} in {}, at a threshold of {}%: {}.",
+                     comparison.failed() ? "Regression" : "No regression",
+                     counted(comparison.cases.size(), "case"), comparison.threshold_percent,
+                     fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string_view outcome_name(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::Slower:
+      return "slower";
+    case Outcome::Invalid:
+      return "invalid";
+    case Outcome::Vanished:
+      return "vanished";
+    case Outcome::Faster:
+      return "faster";
+    case Outcome::TooFewRuns:
+      return "few runs";
+    case Outcome::WasInvalid:
+      return "was invalid";
+    case Outcome::Added:
+      return "new";
+    case Outcome::Same:
+      return "same";
+  }
+  return {};
+}
+
+std::vector<Grid> change_grids(const scaling::Comparison& comparison) {
+  std::vector<Grid> grids;
+  for (const Rows<CaseChange>& task : group_by(all_of(comparison.cases), [](const auto& change) {
+         return std::tie(change.study, change.machine, change.task);
+       })) {
+    Grid& grid = grids.emplace_back(Grid{.title = place_text(*task.front()),
+                                         .columns = {{"Variant", Align::left},
+                                                     {"Size"},
+                                                     {"Old"},
+                                                     {"New"},
+                                                     {"Change"},
+                                                     {"95% interval"},
+                                                     {"Result", Align::left}}});
+    for (const CaseChange* change : task) {
+      grid.rows.push_back({name_cell(change->variant), size_cell(change->size),
+                           number_cell(change->old_ms, time_text),
+                           number_cell(change->new_ms, time_text),
+                           number_cell(change->ratio, change_text),
+                           name_cell(interval_text(*change)), outcome_cell(*change)});
+    }
+  }
+  return grids;
+}
+
+ChangeSummary change_summary(const scaling::Comparison& comparison) {
+  ChangeSummary summary{outcome_line(comparison)};
+  Rows<CaseChange> failures = where(all_of(comparison.cases), fails_gate);
+  std::stable_sort(failures.begin(), failures.end(), [](const CaseChange* a, const CaseChange* b) {
+    return std::tie(a->outcome, b->ratio) < std::tie(b->outcome, a->ratio);
+  });
+  failures.resize(std::min(failures.size(), most_named_cases));
+  for (const CaseChange* change : failures) {
+    summary.worst.push_back(fmt::format(
+        "{} {} at size {}: {}{}.", place_text(*change), name_text(change->variant),
+        size_text(change->size), outcome_name(change->outcome),
+        change->ratio
+            ? fmt::format(", {} ({})", change_text(*change->ratio), interval_text(*change))
+            : ""));
+  }
+  return summary;
+}
+
+}  // namespace gpubench::reporting

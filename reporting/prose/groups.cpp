@@ -1,0 +1,137 @@
+#include "reporting/prose/groups.hpp"
+
+#include <fmt/format.h>
+
+#include "scaling/variant_name.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::Study;
+using scaling::SummaryRow;
+using scaling::VerdictRow;
+
+template <typename Row>
+Rows<Row> joined(Rows<Row> first, const Rows<Row>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Rows<SummaryRow> measured_here(const scaling::Analysis& analysis) {
+  return where(joined(all_of(analysis.summary), all_of(analysis.crossover_summary)),
+               std::not_fn(&SummaryRow::imported));
+}
+
+Matchup matchup_of(const scaling::Analysis& analysis, const TaskRows<SummaryRow>& task,
+                   const std::string& gpu_machine) {
+  const SummaryRow& first = *task.rows.front();
+  Matchup matchup{task.title, first.machine, gpu_machine, first.task};
+  if (!gpu_machine.empty()) {
+    matchup.title = fmt::format("{}, CPU of {} against GPU of {}", name_text(first.task),
+                                name_text(first.machine), name_text(gpu_machine));
+  }
+  const auto belongs = [&](const SummaryRow& row) {
+    return row.task == first.task &&
+           (row.imported ? row.machine == gpu_machine
+                         : row.machine == first.machine && (gpu_machine.empty() || !on_gpu(row)));
+  };
+  matchup.cases = where(all_of(analysis.summary), belongs);
+  matchup.probes = where(all_of(analysis.crossover_summary), belongs);
+  matchup.sizes = matchup.own(analysis.verdict.sizes);
+  return matchup;
+}
+
+template <typename Row>
+std::size_t count_tasks(const Rows<Row>& rows) {
+  return group_by(rows, [](const Row& row) { return std::tie(row.machine, row.task); }).size();
+}
+
+}  // namespace
+
+Rows<SummaryRow> Matchup::measured() const {
+  Rows<SummaryRow> rows = joined(cases, probes);
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const SummaryRow* a, const SummaryRow* b) { return a->size < b->size; });
+  return rows;
+}
+
+std::vector<Matchup> matchups(const scaling::Analysis& analysis) {
+  std::vector<Matchup> all;
+  for (const TaskRows<SummaryRow>& task : by_task(measured_here(analysis))) {
+    const SummaryRow& first = *task.rows.front();
+    const Rows<VerdictRow> sizes = where(all_of(analysis.verdict.sizes), [&](const auto& row) {
+      return row.task == first.task && row.machine == first.machine;
+    });
+    if (sizes.empty()) {
+      all.push_back(matchup_of(analysis, task, ""));
+    }
+    for (const auto& against : thinned(group_by(sizes, &VerdictRow::gpu_machine), 8)) {
+      all.push_back(matchup_of(analysis, task, against.front()->gpu_machine));
+    }
+  }
+  return all;
+}
+
+std::optional<std::string> left_out_note(const scaling::Analysis& analysis) {
+  std::size_t most =
+      std::max(count_tasks(measured_here(analysis)), count_tasks(all_of(analysis.weak_summary)));
+  for (const auto& [study, rows] : analysis.granularity) {
+    most = std::max(most, count_tasks(all_of(rows)));
+  }
+  if (most <= most_tasks_shown) {
+    return std::nullopt;
+  }
+  return fmt::format("The first {} of {} of machine and task are shown. The CSV files hold all.",
+                     most_tasks_shown, counted(most, "pair"));
+}
+
+std::vector<VariantRows> by_variant(const Rows<SummaryRow>& cases) {
+  std::vector<Rows<SummaryRow>> families = group_by(cases, family_of);
+  std::stable_partition(families.begin(), families.end(),
+                        [](const Rows<SummaryRow>& family) { return !on_gpu(*family.front()); });
+  std::vector<VariantRows> variants;
+  for (const Rows<SummaryRow>& family : families) {
+    const SummaryRow& best = highest(family, [](const SummaryRow& row) {
+      return std::tuple(row.valid, row.size, -row.time.median);
+    });
+    for (Rows<SummaryRow>& rows : group_by(family, &SummaryRow::variant)) {
+      const bool is_best = rows.front()->variant == best.variant;
+      variants.push_back({std::move(rows), is_best});
+    }
+  }
+  return variants;
+}
+
+std::string_view family_of(const SummaryRow& row) {
+  return scaling::parse_variant(row.variant).family;
+}
+
+bool on_gpu(const SummaryRow& row) { return row.device_type == scaling::DeviceType::Gpu; }
+
+std::string_view study_title(Study study) {
+  switch (study) {
+    case Study::Strong:
+      return "strong scaling";
+    case Study::Weak:
+      return "weak scaling";
+    case Study::Granularity:
+      return "granularity";
+    case Study::WeakGranularity:
+      return "weak granularity";
+    case Study::Ilgpu:
+      return "ILGPU scaling";
+    case Study::WeakIlgpu:
+      return "weak ILGPU scaling";
+    case Study::Crossover:
+      return "crossover search";
+    case Study::Imported:
+      return "imported";
+    case Study::Batch:
+      return "batch";
+    case Study::Limits:
+      return "limits";
+  }
+  return {};
+}
+
+}  // namespace gpubench::reporting

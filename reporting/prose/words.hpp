@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// Numbers and lists as people read them. None of it depends on the locale.
+namespace gpubench::reporting {
+
+/// Three significant digits, or all of a whole part that has more: "0.0421", "12.5", "6,534".
+[[nodiscard]] std::string number_text(double value);
+/// "1,200".
+[[nodiscard]] std::string whole_text(std::uint64_t count);
+/// "840 ns", "1.25 ms", "63.0 s".
+[[nodiscard]] std::string time_text(double ms);
+/// "2.50×".
+[[nodiscard]] std::string ratio_text(double ratio);
+/// "7.5%", "62%". Only a whole 100 is written "100%".
+[[nodiscard]] std::string percent_text(double percent);
+/// "62%" for 0.62.
+[[nodiscard]] inline std::string fraction_text(double part) { return percent_text(100 * part); }
+/// "+12.3%" for 1.123.
+[[nodiscard]] std::string change_text(double ratio);
+/// A size as it is typed on the command line: "1000", "2^25".
+[[nodiscard]] std::string size_text(std::uint64_t size);
+/// "1.50 GiB".
+[[nodiscard]] std::string bytes_text(std::uint64_t bytes);
+/// "1 case", "1,200 cases".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+/// "a, b and c", or past `most` items "a, b and 7 more".
+[[nodiscard]] std::string listed(const std::vector<std::string>& items, std::size_t most = 3);
+
+/// `printable` text, with each listed character replaced by what a markup language has for it.
+[[nodiscard]] std::string escaped(
+    std::string_view text, std::initializer_list<std::pair<char, std::string_view>> replacements);
+
+/// The columns that UTF-8 text takes on a terminal.
+[[nodiscard]] std::size_t display_width(std::string_view text);
+/// The longest start of the text that takes at most `width` columns.
+[[nodiscard]] std::string_view leading_columns(std::string_view text, std::size_t width);
+/// Cuts the middle out of longer text, since names such as "Parallel_12" differ at their ends.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t width);
+/// A name from a file, cut to a length that suits a sentence.
+[[nodiscard]] inline std::string name_text(std::string_view name) { return shortened(name, 60); }
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,172 @@
+#include "reporting/terminal/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "reporting/prose/words.hpp"
+#include "reporting/text.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+// A cell's mark hangs in the gap after it, so that digits stay in line.
+constexpr std::size_t gap = 2;
+// Text columns give way down to this width; what still does not fit goes in another block.
+constexpr std::size_t narrowest_text = 16;
+
+using Widths = std::vector<std::size_t>;
+using Line = std::vector<GridCell>;
+
+std::string inked(std::string_view text, Ink ink, const Terminal& terminal) {
+  return terminal.colour && ink != Ink::plain
+             ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text)
+             : std::string(text);
+}
+
+// At least one line. A word that is longer than a line is cut.
+std::vector<std::string_view> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string_view> lines;
+  do {
+    std::string_view line = leading_columns(text, std::max<std::size_t>(width, 2));
+    std::size_t used = line.size();
+    const std::size_t space = text.rfind(' ', used);
+    if (used < text.size() && space != std::string_view::npos && space > 0) {
+      line = text.substr(0, space);
+      used = space + 1;
+    }
+    lines.push_back(line);
+    text.remove_prefix(used);
+  } while (!text.empty());
+  return lines;
+}
+
+// With room for the last column's mark.
+std::size_t line_width(const Widths& widths) {
+  return std::accumulate(widths.begin(), widths.end(), gap * widths.size()) - 1;
+}
+
+Widths fitted_widths(const Grid& grid, const std::vector<Line>& lines, std::size_t room) {
+  Widths widths(grid.columns.size());
+  for (const Line& line : lines) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max(widths[i], display_width(line[i].text));
+    }
+  }
+  const auto capped = [&](std::size_t cap) {
+    Widths narrower = widths;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      if (grid.columns[i].align == Align::left) {
+        narrower[i] = std::min(widths[i], cap);
+      }
+    }
+    return narrower;
+  };
+  std::size_t cap = room;
+  while (cap > narrowest_text && line_width(capped(cap)) > room) {
+    --cap;
+  }
+  return capped(cap);
+}
+
+// The columns of each block. The first column names the rows, so every block has it.
+std::vector<std::vector<std::size_t>> blocks(const Widths& widths, std::size_t room) {
+  std::vector<std::vector<std::size_t>> all{{0}};
+  std::size_t used = widths[0] + 1;
+  for (std::size_t i = 1; i < widths.size(); ++i) {
+    if (used + gap + widths[i] > room && all.back().size() > 1) {
+      all.push_back({0});
+      used = widths[0] + 1;
+    }
+    all.back().push_back(i);
+    used += gap + widths[i];
+  }
+  return all;
+}
+
+Ink ink_of(Emphasis emphasis) {
+  if (emphasis == Emphasis::none) {
+    return Ink::plain;
+  }
+  return emphasis == Emphasis::best ? Ink::green : Ink::red;
+}
+
+struct Layout {
+  const Grid& grid;
+  const Terminal& terminal;
+  Widths widths;
+
+  [[nodiscard]] std::string cell_part(const GridCell& cell, std::string_view part,
+                                      std::size_t column, bool heading) const {
+    const std::string padding(widths[column] - std::min(widths[column], display_width(part)), ' ');
+    const std::string text = inked(part, heading ? Ink::faint : ink_of(cell.emphasis), terminal);
+    const bool marked =
+        cell.emphasis == Emphasis::best && !grid.best_means.empty() && !part.empty();
+    return (grid.columns[column].align == Align::left ? text + padding : padding + text) +
+           (marked ? "* " : "  ");
+  }
+
+  [[nodiscard]] std::string row(const Line& line, const std::vector<std::size_t>& block,
+                                bool heading) const {
+    std::vector<std::vector<std::string_view>> parts;
+    std::size_t height = 0;
+    for (const std::size_t column : block) {
+      height =
+          std::max(height, parts.emplace_back(wrapped(line[column].text, widths[column])).size());
+    }
+    std::string text;
+    for (std::size_t level = 0; level < height; ++level) {
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        text += cell_part(line[block[i]], level < parts[i].size() ? parts[i][level] : "", block[i],
+                          heading);
+      }
+      text.erase(text.find_last_not_of(' ') + 1);
+      text += '\n';
+    }
+    return text;
+  }
+};
+
+}  // namespace
+
+std::string paragraph(std::string_view text, const Terminal& terminal, Ink ink,
+                      std::string_view lead) {
+  const std::string safe = printable(text);
+  const std::string indent(lead.size(), ' ');
+  std::string result;
+  for (const std::string_view line :
+       wrapped(safe, terminal.width - std::min(terminal.width, lead.size()))) {
+    result +=
+        inked(fmt::format("{}{}", result.empty() ? lead : indent, line), ink, terminal) + '\n';
+  }
+  return result;
+}
+
+std::string grid_text(const Grid& grid, const Terminal& terminal) {
+  std::vector<Line> lines(1);
+  for (const GridColumn& column : grid.columns) {
+    lines[0].push_back({column.name});
+  }
+  lines.insert(lines.end(), grid.rows.begin(), grid.rows.end());
+  for (Line& line : lines) {
+    for (GridCell& cell : line) {
+      cell.text = printable(cell.text);
+    }
+  }
+
+  std::string text = paragraph(grid.title, terminal, Ink::bold);
+  const Layout layout{grid, terminal, fitted_widths(grid, lines, terminal.width)};
+  std::string_view separator;
+  for (const std::vector<std::size_t>& block : blocks(layout.widths, terminal.width)) {
+    text += std::exchange(separator, "\n");
+    for (const Line& line : lines) {
+      text += layout.row(line, block, &line == &lines.front());
+    }
+  }
+  const std::string notes = grid.footnote("*");
+  return notes.empty() ? text : text + paragraph(notes, terminal, Ink::faint);
+}
+
+}  // namespace gpubench::reporting

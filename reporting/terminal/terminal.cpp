@@ -1,0 +1,75 @@
+#include "reporting/terminal/terminal.hpp"
+
+#include "reporting/prose/changes.hpp"
+#include "reporting/prose/digests.hpp"
+#include "reporting/prose/verdict.hpp"
+#include "reporting/prose/warnings.hpp"
+#include "reporting/terminal/layout.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+std::string grids_text(const std::vector<Grid>& grids, const Terminal& terminal) {
+  std::string text;
+  for (const Grid& grid : grids) {
+    text += grid_text(grid, terminal) + '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string tables_text(const scaling::Results& results, const scaling::Analysis& analysis,
+                        const Terminal& terminal, std::optional<scaling::Study> only) {
+  std::string text = grids_text(digests(results, analysis, Room{}, only), terminal);
+  if (const auto note = left_out_note(analysis)) {
+    text += paragraph(*note, terminal) + '\n';
+  }
+  return text;
+}
+
+std::string verdict_text(const scaling::Results& results, const scaling::Analysis& analysis,
+                         const Terminal& terminal) {
+  std::string text;
+  for (const Matchup& matchup : matchups(analysis)) {
+    const TaskVerdict verdict = verdict_of(matchup, results, analysis);
+    text += text.empty() ? "" : "\n";
+    text += paragraph("Verdict: " + verdict.title, terminal, Ink::bold);
+    text += paragraph(verdict.headline, terminal, Ink::bold, "  ");
+    for (const std::string& line : verdict.lines) {
+      text += paragraph(line, terminal, Ink::plain, "  - ");
+    }
+    for (const std::string& caveat : verdict.caveats) {
+      text += paragraph(caveat, terminal, Ink::yellow, "  ! ");
+    }
+  }
+  return text;
+}
+
+std::string warnings_text(const scaling::Results& results, const scaling::Analysis& analysis,
+                          const Terminal& terminal, std::optional<scaling::Study> only) {
+  std::string text;
+  for (const std::string& warning : warnings(results, analysis, only)) {
+    text += paragraph(warning, terminal, Ink::yellow, "warning: ");
+  }
+  return text;
+}
+
+std::string comparison_text(const scaling::Comparison& comparison, const Terminal& terminal) {
+  std::string text = grids_text(change_grids(comparison), terminal);
+  if (comparison.refusal) {
+    return text;
+  }
+  const ChangeSummary summary = change_summary(comparison);
+  text += paragraph(summary.headline, terminal, comparison.failed() ? Ink::red : Ink::green);
+  for (const std::string& line : summary.worst) {
+    text += paragraph(line, terminal, Ink::plain, "  - ");
+  }
+  return text;
+}
+
+std::string table_text(const Table& table, const Terminal& terminal) {
+  return grid_text(grid_of(table, table.size()), terminal);
+}
+
+}  // namespace gpubench::reporting
