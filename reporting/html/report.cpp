@@ -1,0 +1,72 @@
+#include "reporting/html/report.hpp"
+
+#include <fmt/format.h>
+
+#include "reporting/files.hpp"
+#include "reporting/html/markup.hpp"
+#include "reporting/prose/circumstances.hpp"
+
+namespace gpubench::embedded {
+std::string_view chart_js();
+std::string_view report_css();
+std::string_view format_js();
+std::string_view overlays_js();
+std::string_view charts_js();
+std::string_view figures_js();
+std::string_view tables_js();
+}  // namespace gpubench::embedded
+
+namespace gpubench::reporting {
+namespace {
+
+// The policy lets the page load nothing at all, and the empty icon stops a request for one.
+constexpr std::string_view page = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>gpubench report</title>
+<style>
+{style}</style>
+</head>
+<body>
+<header><h1>{title}</h1><p>{origin}</p></header>
+<nav>{links}</nav>
+<main>
+{sections}</main>
+{scripts}</body>
+</html>
+)";
+
+}  // namespace
+
+std::string report_html(const scaling::Results& results, const scaling::Analysis& analysis) {
+  std::string links;
+  std::string body;
+  for (const Section& section : sections(results, analysis)) {
+    links += fmt::format("<a href=\"#{}\">{}</a>", slug(section.title), html_text(section.title));
+    body += section_html(section);
+  }
+  std::string scripts;
+  for (const std::string_view script :
+       {embedded::chart_js(), embedded::format_js(), embedded::overlays_js(), embedded::charts_js(),
+        embedded::figures_js(), embedded::tables_js()}) {
+    scripts += fmt::format("<script>\n{}\n</script>\n", script);
+  }
+  return fmt::format(page, fmt::arg("style", embedded::report_css()),
+                     fmt::arg("title", document_title),
+                     fmt::arg("origin", html_text(origin_text(results))), fmt::arg("links", links),
+                     fmt::arg("sections", body), fmt::arg("scripts", scripts));
+}
+
+std::filesystem::path write_report(const std::filesystem::path& folder,
+                                   const scaling::Results& results,
+                                   const scaling::Analysis& analysis) {
+  std::filesystem::path file = folder / "report.html";
+  write_atomically(file, report_html(results, analysis));
+  return file;
+}
+
+}  // namespace gpubench::reporting
