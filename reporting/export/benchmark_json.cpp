@@ -1,0 +1,158 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "reporting/export/formats.hpp"
+#include "reporting/prose/changes.hpp"
+#include "reporting/prose/groups.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using scaling::Case;
+using scaling::Study;
+
+// One entry a line, each written as it is made: a million runs never stand in memory as a tree.
+class Document {
+ public:
+  explicit Document(const Json& context)
+      : text_(fmt::format("{{\n\"context\": {},\n\"benchmarks\": [", dump(context))) {}
+
+  void add(const Json& entry) {
+    text_ += text_.back() == '[' ? "\n" : ",\n";
+    text_ += dump(entry);
+  }
+
+  [[nodiscard]] std::string finish() && { return std::move(text_) + "\n]\n}\n"; }
+
+ private:
+  // ASCII alone, so that no control code from a name reaches a terminal.
+  static std::string dump(const Json& value) {
+    return value.dump(-1, ' ', true, Json::error_handler_t::replace);
+  }
+
+  std::string text_;
+};
+
+// "weak_scaling/node7/GameOfLife/Simd_4/512", with the study and machine only where they matter.
+template <typename Row>
+std::string benchmark_name(Study study, std::string_view machine, const Row& row) {
+  std::string name = study == Study::Strong ? "" : fmt::format("{}/", study_title(study));
+  std::replace(name.begin(), name.end(), ' ', '_');
+  return fmt::format("{}{}{}{}/{}/{}", name, machine, machine.empty() ? "" : "/", row.task,
+                     row.variant, row.size);
+}
+
+Json entry(const std::string& name, std::size_t index, std::size_t repetitions) {
+  return {{"name", name},
+          {"family_index", index},
+          {"per_family_instance_index", 0},
+          {"run_name", name},
+          {"run_type", "iteration"},
+          {"repetitions", repetitions},
+          {"repetition_index", 0},
+          {"threads", 1},
+          {"iterations", 1}};
+}
+
+// gpubench has one clock, the wall's, and readers of this format expect both times.
+void set_time(Json& entry, double ms) {
+  entry["real_time"] = ms;
+  entry["cpu_time"] = ms;
+  entry["time_unit"] = "ms";
+}
+
+// It gets no time, which a reader could take for a result.
+void set_error(Json& entry, std::string_view message) {
+  entry["error_occurred"] = true;
+  entry["error_message"] = message;
+}
+
+void add_case(Document& document, const std::string& name, std::size_t index,
+              const Case& measured) {
+  Json run = entry(name, index, measured.times_ms.size());
+  if (!measured.valid) {
+    set_error(run, "invalid");
+    document.add(run);
+    return;
+  }
+  for (std::size_t i = 0; i < measured.times_ms.size(); ++i) {
+    run["repetition_index"] = i;
+    set_time(run, measured.times_ms[i]);
+    document.add(run);
+  }
+  const scaling::Statistics time = scaling::summarise(measured.times_ms);
+  run.erase("repetition_index");
+  run["run_type"] = "aggregate";
+  run["aggregate_unit"] = "time";
+  run["iterations"] = time.runs;
+  for (const auto& [aggregate, ms] :
+       {std::pair("mean", time.mean), std::pair("median", time.median),
+        std::pair("stddev", time.stddev)}) {
+    run["name"] = fmt::format("{}_{}", name, aggregate);
+    run["aggregate_name"] = aggregate;
+    set_time(run, ms);
+    document.add(run);
+  }
+}
+
+Json context_of(const scaling::Results& results) {
+  Json context = {{"executable", "gpubench"}};
+  if (!results.runs.empty()) {
+    const scaling::RunRecord& run = results.runs.back();
+    context["date"] = run.time;
+    context["host_name"] = run.machine.name;
+    context["num_cpus"] = run.machine.cpu.logical_cpus;
+    context["cpu_model"] = run.machine.cpu.model;
+    context["library_version"] = run.build.version;
+    context["library_build_type"] = run.build.build_type == "Debug" ? "debug" : "release";
+  }
+  return context;
+}
+
+}  // namespace
+
+std::string benchmark_json(const scaling::Results& results) {
+  Document document(context_of(results));
+  std::size_t index = 0;
+  for (const auto& [study, file] : results.studies) {
+    for (const Case& measured : file.cases) {
+      const bool several = file.cases.front().machine != file.cases.back().machine;
+      add_case(document, benchmark_name(study, several ? measured.machine : "", measured), index++,
+               measured);
+    }
+  }
+  return std::move(document).finish();
+}
+
+std::string benchmark_json(const scaling::Comparison& comparison) {
+  Document document({{"executable", "gpubench"},
+                     {"threshold_percent", comparison.threshold_percent},
+                     {"regression", comparison.failed()},
+                     {"summary", change_summary(comparison).headline},
+                     {"notes", comparison.notes}});
+  std::size_t index = 0;
+  for (const scaling::CaseChange& change : comparison.cases) {
+    Json run = entry(benchmark_name(change.study, change.machine, change), index++, 1);
+    run["outcome"] = outcome_name(change.outcome);
+    if (change.new_ms) {
+      set_time(run, *change.new_ms);
+    } else {
+      set_error(run, outcome_name(change.outcome));
+    }
+    if (change.old_ms) {
+      run["old_real_time"] = *change.old_ms;
+    }
+    if (change.ratio) {
+      run["change"] = *change.ratio - 1;
+      run["change_low"] = change.ratio_interval.low - 1;
+      run["change_high"] = change.ratio_interval.high - 1;
+      run["corrected_p"] = *change.p;
+    }
+    document.add(run);
+  }
+  return std::move(document).finish();
+}
+
+}  // namespace gpubench::reporting
