@@ -3,6 +3,7 @@
 // A block of b is cut into panels one tile wide, each contiguous, and stays in the L2 cache while
 // strips of a, one tile high, pass over it. A strip's rows are already contiguous along k, so a is
 // never copied.
+#include "cpu/matmul/edge_kernel.hpp"
 #include "cpu/matmul/tile_kernel.hpp"
 
 namespace gpubench::cpu::simd {
@@ -10,6 +11,8 @@ namespace gpubench::cpu::simd {
 /// Copies `b` into panels, padding its last vector with zeros.
 template <class Set>
 void pack_panels(MatrixView<const float> b, float* panels) {
+  // The pieces of rows are too short for the hardware to see them coming.
+  constexpr std::size_t rows_ahead = 12;
   for (std::size_t k = 0; k < b.rows; ++k) {
     const float* const from = b.row(k);
     float* to = panels + (k * tile_cols<Set>);
@@ -17,6 +20,7 @@ void pack_panels(MatrixView<const float> b, float* panels) {
     for (; j + tile_cols<Set> <= b.cols; j += tile_cols<Set>, to += b.rows * tile_cols<Set>) {
 #pragma GCC unroll 8
       for (std::size_t lane = 0; lane < tile_cols<Set>; lane += lanes<Set>) {
+        prefetch_to_l2(from, (rows_ahead * b.stride) + j + lane);
         store<Set>(to + lane, load<Set>(from + j + lane));
       }
     }
@@ -29,24 +33,38 @@ void pack_panels(MatrixView<const float> b, float* panels) {
 template <class Set>
 void multiply_block(const Block& block) {
   constexpr std::size_t panel = tile_cols<Set>;
-  const auto [a, b, c, add, pack, scratch] = block;
+  const auto& [a, b, c, add, pack, scratch] = block;
   const std::size_t depth = b.rows;
-  const std::size_t in_whole_vectors = b.cols % lanes<Set> == 0 ? b.cols : b.cols / panel * panel;
-  const std::size_t unpacked = pack ? 0 : in_whole_vectors;
-  if (unpacked < b.cols) {
-    pack_panels<Set>(b.block(0, unpacked, depth, b.cols - unpacked), scratch);
+
+  // From left to right, b's columns are read in place, from panels, and from the edge.
+  const std::size_t tiled = b.cols - edge_columns<Set>(b);
+  const std::size_t in_whole_vectors = tiled % lanes<Set> == 0 ? tiled : tiled / panel * panel;
+  const std::size_t in_place = pack ? 0 : in_whole_vectors;
+  if (in_place < tiled) {
+    pack_panels<Set>(b.block(0, in_place, depth, tiled - in_place), scratch);
   }
+  const MatrixView<const float> edge =
+      pack_edge<Set>(b.block(0, tiled, depth, b.cols - tiled),
+                     scratch + (round_up(tiled - in_place, panel) * depth));
+
+  Tile tile{.add = add, .streaming = pack};
   for (std::size_t i = 0; i < c.rows; i += Set::tile_rows) {
     const std::size_t height = std::min(Set::tile_rows, c.rows - i);
-    for (std::size_t j = 0; j < c.cols; j += panel) {
-      const std::size_t width = std::min(panel, c.cols - j);
-      multiply_any_tile<Set>({.a = a.block(i, 0, height, depth),
-                              .b = j < unpacked
-                                       ? b.block(0, j, depth, width)
-                                       : MatrixView<const float>{scratch + ((j - unpacked) * depth),
-                                                                 depth, width, panel},
-                              .c = c.block(i, j, height, width),
-                              .add = add});
+    tile.a = a.block(i, 0, height, depth);
+    for (std::size_t j = 0; j < tiled; j += panel) {
+      const std::size_t width = std::min(panel, tiled - j);
+      tile.b = j < in_place ? b.block(0, j, depth, width)
+                            : MatrixView<const float>{scratch + ((j - in_place) * depth), depth,
+                                                      width, panel};
+      tile.c = c.block(i, j, height, width);
+      tile.ends_strip = j + panel >= tiled;
+      multiply_any_tile<Set>(tile);
+    }
+    for (std::size_t j = 0; j < edge.rows; j += Set::tile_vectors) {
+      const std::size_t width = std::min(Set::tile_vectors, edge.rows - j);
+      tile.b = edge.block(j, 0, width, depth);
+      tile.c = c.block(i, tiled + j, height, width);
+      multiply_edge<Set>(tile);
     }
   }
 }

@@ -24,9 +24,12 @@ struct Patch {
   std::size_t cols = 0;
 };
 
+/// What a thread takes on at one time.
+using Job = std::vector<Patch>;
+
 /// How a product is cut up for the caches and the threads.
 struct ProductPlan {
-  std::vector<Patch> patches;      ///< They cover c once, and are handed out in this order.
+  std::vector<Job> jobs;           ///< They cover c once, and are handed out in this order.
   std::size_t workers = 1;         ///< The threads that are worth waking.
   std::size_t block_depth = 0;     ///< The rows of b in one block; a block is as wide as its patch.
   std::size_t scratch_floats = 0;  ///< For each worker.

@@ -42,10 +42,8 @@ class SimdMatmul::Engine {
     prepare({.rows = c.rows, .cols = c.cols, .depth = a.cols});
     if (plan_.workers > 1) {
       share_out(product);
-      return;
-    }
-    for (const Patch& patch : plan_.patches) {
-      compute(product, patch, 0);
+    } else {
+      compute(product, plan_.jobs.front(), 0);
     }
   }
 
@@ -55,11 +53,14 @@ class SimdMatmul::Engine {
       return;
     }
     shape_ = {};
-    plan_ = plan_product(shape, kernels_.tile, host::topology().l2_bytes, threads_);
+    const host::Topology& machine = host::topology();
+    // Two hardware threads of one core share its L2 cache.
+    const std::size_t l2_bytes = machine.l2_bytes / (threads_ > machine.usable_cores ? 2 : 1);
+    plan_ = plan_product(shape, kernels_.tile, l2_bytes, threads_);
     // On small pages, a block would crowd some sets of the L2 cache and leave others empty.
     constexpr std::size_t huge_page = (std::size_t{2} << 20) / sizeof(float);
     const std::size_t floats = plan_.workers * plan_.scratch_floats;
-    scratch_.grow_to(plan_.pack ? (floats + huge_page - 1) / huge_page * huge_page : floats);
+    scratch_.grow_to(plan_.pack ? simd::round_up(floats, huge_page) : floats);
     shape_ = shape;
   }
 
@@ -70,24 +71,26 @@ class SimdMatmul::Engine {
     {
       const std::size_t workers = std::min<std::size_t>(plan_.workers, omp_get_num_threads());
       const std::size_t worker = omp_get_thread_num();
-      // A worker's first patch is always the same, so a small product finds its data in cache.
+      // A worker's first job is always the same, so a small product finds its data in cache.
       // The rest go to whoever is free, which suits cores of unequal speed.
-      for (std::size_t index = worker; worker < workers && index < plan_.patches.size();
+      for (std::size_t index = worker; worker < workers && index < plan_.jobs.size();
            index = workers + taken.fetch_add(1, std::memory_order_relaxed)) {
-        compute(product, plan_.patches[index], worker);
+        compute(product, plan_.jobs[index], worker);
       }
     }
   }
 
-  void compute(const Product& product, Patch patch, std::size_t worker) {
-    for (std::size_t k = 0; k < shape_.depth; k += plan_.block_depth) {
-      const std::size_t depth = std::min(plan_.block_depth, shape_.depth - k);
-      kernels_.multiply({.a = product.a.block(patch.top, k, patch.rows, depth),
-                         .b = product.b.block(k, patch.left, depth, patch.cols),
-                         .c = product.c.block(patch.top, patch.left, patch.rows, patch.cols),
-                         .add = product.add || k > 0,
-                         .pack = plan_.pack,
-                         .scratch = scratch_.data() + (worker * plan_.scratch_floats)});
+  void compute(const Product& product, const Job& job, std::size_t worker) {
+    for (const Patch& patch : job) {
+      for (std::size_t k = 0; k < shape_.depth; k += plan_.block_depth) {
+        const std::size_t depth = std::min(plan_.block_depth, shape_.depth - k);
+        kernels_.multiply({.a = product.a.block(patch.top, k, patch.rows, depth),
+                           .b = product.b.block(k, patch.left, depth, patch.cols),
+                           .c = product.c.block(patch.top, patch.left, patch.rows, patch.cols),
+                           .add = product.add || k > 0,
+                           .pack = plan_.pack,
+                           .scratch = scratch_.data() + (worker * plan_.scratch_floats)});
+      }
     }
   }
 

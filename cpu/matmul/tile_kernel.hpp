@@ -14,10 +14,21 @@ struct Tile {
   MatrixView<const float> b;  ///< Readable up to a whole number of vectors.
   MatrixView<float> c;
   bool add = false;
+  bool streaming = false;   ///< The product is too large for a and c to be in the L2 cache.
+  bool ends_strip = false;  ///< The next tile reads the rows of a below these.
 };
 
 template <class Set, std::size_t rows, std::size_t vectors>
 using Sums = typename Set::Floats[rows][vectors];
+
+/// An initialiser would let the compiler put the sums in memory.
+template <class Set, std::size_t rows, std::size_t vectors>
+[[gnu::always_inline]] inline void clear(Sums<Set, rows, vectors>& sums) {
+#pragma GCC unroll 32
+  for (std::size_t index = 0; index < rows * vectors; ++index) {
+    sums[index / vectors][index % vectors] = typename Set::Floats{};
+  }
+}
 
 template <class Set, std::size_t rows, std::size_t vectors>
 [[gnu::always_inline]] inline void accumulate(Sums<Set, rows, vectors>& sums, const float* a,
@@ -49,24 +60,52 @@ template <class Set, std::size_t rows, std::size_t vectors>
       if (v + 1 < vectors || last_lanes == lanes<Set>) {
         store<Set>(out, add ? sums[i][v] + load<Set>(out) : sums[i][v]);
       } else {
-        Set::store_first(out, add ? sums[i][v] + Set::load_first(out, last_lanes) : sums[i][v],
-                         last_lanes);
+        update_first<Set>(out, sums[i][v], last_lanes, add);
       }
     }
   }
 }
 
-template <class Set, std::size_t rows, std::size_t vectors>
+/// Asks for a little of what will be needed next, once for each cache line along the rows of a.
+/// All at once, the requests would fill the core's queue of misses and stall the loads of b.
+template <std::size_t rows, std::size_t cols>
+[[gnu::always_inline]] static inline void fetch_ahead(const Tile& tile, std::size_t line) {
+  if (line < rows) {
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < cols; j += line_floats) {
+      __builtin_prefetch(tile.c.row(line) + j);
+    }
+    __builtin_prefetch(tile.c.row(line) + tile.c.cols - 1);
+  }
+  if (tile.ends_strip) {
+#pragma GCC unroll 8
+    for (std::size_t i = rows; i < 2 * rows; ++i) {
+      prefetch_to_l2(tile.a.data, (i * tile.a.stride) + (line * line_floats));
+    }
+  }
+}
+
+template <class Set, std::size_t rows, std::size_t vectors, bool streaming>
 [[gnu::noinline]] void multiply_tile(const Tile& tile) {
-  Sums<Set, rows, vectors> sums = {};
-  const float* b = tile.b.data;
-  for (const float* a = tile.a.data; a != tile.a.data + tile.a.cols; ++a, b += tile.b.stride) {
-    accumulate<Set>(sums, a, tile.a.stride, b);
+  Sums<Set, rows, vectors> sums;
+  clear<Set>(sums);
+  const MatrixView<const float> a = tile.a;
+  const MatrixView<const float> b = tile.b;
+  std::size_t k = 0;
+  for (; streaming && k + line_floats <= a.cols; k += line_floats) {
+    fetch_ahead<rows, vectors * lanes<Set>>(tile, k / line_floats);
+#pragma GCC unroll 4
+    for (unsigned step = 0; step < line_floats; ++step) {
+      accumulate<Set>(sums, a.data + k + step, a.stride, b.row(k + step));
+    }
+  }
+  for (; k < a.cols; ++k) {
+    accumulate<Set>(sums, a.data + k, a.stride, b.row(k));
   }
   write_back<Set>(sums, tile.c, tile.add);
 }
 
-/// Calls the kernel of the tile's own shape, so that edges waste no registers' worth of work.
+/// Calls the kernel of the tile's own shape, so that no row or whole vector is computed in vain.
 template <class Set, std::size_t rows = Set::tile_rows, std::size_t vectors = Set::tile_vectors>
 void multiply_any_tile(const Tile& tile) {
   if constexpr (rows > 1) {
@@ -79,7 +118,12 @@ void multiply_any_tile(const Tile& tile) {
       return multiply_any_tile<Set, rows, vectors - 1>(tile);
     }
   }
-  multiply_tile<Set, rows, vectors>(tile);
+  if constexpr (rows == Set::tile_rows) {
+    if (tile.streaming) {
+      return multiply_tile<Set, rows, vectors, true>(tile);
+    }
+  }
+  multiply_tile<Set, rows, vectors, false>(tile);
 }
 
 }  // namespace gpubench::cpu::simd

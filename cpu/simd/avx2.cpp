@@ -18,24 +18,34 @@ namespace {
 struct Avx2 {
   using Floats = __m256;
   using Doubles = __m256d;
-  static constexpr std::size_t tile_rows = 6;
-  static constexpr std::size_t tile_vectors = 2;
+  // Faster than 6 by 2, since it needs fewer loads for the same twelve sums.
+  static constexpr std::size_t tile_rows = 4;
+  static constexpr std::size_t tile_vectors = 3;
 
   static Floats broadcast(float value) { return _mm256_set1_ps(value); }
   static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
   static Doubles multiply_add(Doubles a, Doubles b, Doubles c) { return _mm256_fmadd_pd(a, b, c); }
 
-  static __m256i first(std::size_t count) {
-    return _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(count)),
-                              _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-  }
   static Floats load_first(const float* from, std::size_t count) {
-    return _mm256_maskload_ps(from, first(count));
+    return _mm256_maskload_ps(from, _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(count)),
+                                                       _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)));
   }
   static void store_first(float* to, Floats values, std::size_t count) {
-    _mm256_maskstore_ps(to, first(count), values);
+    // A masked store is many times slower than these on AMD's cores.
+    __m128 part = _mm256_castps256_ps128(values);
+    if (count > 4) {
+      _mm_storeu_ps(to, part);
+      part = _mm256_extractf128_ps(values, 1);
+      to += 4;
+      count -= 4;
+    }
+    store_first_of_four(to, part, count);
   }
 
+  static Floats sum_each(Floats a, Floats b, Floats c, Floats d) {
+    const Floats abcd = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
+    return abcd + _mm256_permute2f128_ps(abcd, abcd, 1);
+  }
   static Doubles add_halves(Floats values) {
     return _mm256_cvtps_pd(_mm256_castps256_ps128(values)) +
            _mm256_cvtps_pd(_mm256_extractf128_ps(values, 1));

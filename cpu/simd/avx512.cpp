@@ -21,6 +21,8 @@ struct Avx512 {
   using Doubles = __m512d;
   static constexpr std::size_t tile_rows = 6;
   static constexpr std::size_t tile_vectors = 4;
+  // The unmasked forms of several intrinsics make g++ 12 warn about its own header.
+  static constexpr __mmask16 all = 0xffff;
 
   static Floats broadcast(float value) { return _mm512_set1_ps(value); }
   static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
@@ -34,8 +36,15 @@ struct Avx512 {
     _mm512_mask_storeu_ps(to, first(count), values);
   }
 
+  static Floats sum_each(Floats a, Floats b, Floats c, Floats d) {
+    const Floats ab = _mm512_maskz_unpacklo_ps(all, a, b) + _mm512_maskz_unpackhi_ps(all, a, b);
+    const Floats cd = _mm512_maskz_unpacklo_ps(all, c, d) + _mm512_maskz_unpackhi_ps(all, c, d);
+    const Floats abcd = _mm512_maskz_shuffle_ps(all, ab, cd, _MM_SHUFFLE(1, 0, 1, 0)) +
+                        _mm512_maskz_shuffle_ps(all, ab, cd, _MM_SHUFFLE(3, 2, 3, 2));
+    const __m256 half = _mm512_extractf32x8_ps(abcd, 0) + _mm512_extractf32x8_ps(abcd, 1);
+    return _mm512_castps128_ps512(_mm256_castps256_ps128(half) + _mm256_extractf128_ps(half, 1));
+  }
   static Doubles add_halves(Floats values) {
-    // The unmasked conversion makes g++ 12 warn about its own header.
     return _mm512_maskz_cvtps_pd(0xff, _mm512_extractf32x8_ps(values, 0)) +
            _mm512_maskz_cvtps_pd(0xff, _mm512_extractf32x8_ps(values, 1));
   }

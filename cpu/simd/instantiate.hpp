@@ -13,6 +13,7 @@ namespace gpubench::cpu::simd {
 ///     tile_rows, tile_vectors  as many accumulators as leave a few registers for operands
 ///     broadcast, multiply_add
 ///     load_first, store_first  the first 1 to `lanes` floats, touching no others
+///     sum_each                 the totals of four vectors, in the first four lanes
 ///     add_halves               the two halves of a Floats, widened and added
 ///
 /// `Set` is private to its source file, so no instantiation is shared between targets.

@@ -15,6 +15,14 @@ namespace gpubench::cpu::simd {
 
 inline constexpr std::size_t line_floats = 64 / sizeof(float);
 
+constexpr std::size_t divide_up(std::size_t value, std::size_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
+  return divide_up(value, unit) * unit;
+}
+
 /// The part of a product that stays in registers.
 struct TileShape {
   std::size_t rows = 0;
@@ -28,8 +36,13 @@ struct Block {
   MatrixView<float> c;
   bool add = false;
   bool pack = false;         ///< Copy all of b first; otherwise only its ragged edge is copied.
-  float* scratch = nullptr;  ///< Room for b, with its width rounded up to whole tiles.
+  float* scratch = nullptr;  ///< Aligned to a cache line, with room for scratch_floats().
 };
+
+/// Enough for b in whole panels, and its edge after them.
+constexpr std::size_t scratch_floats(TileShape tile, std::size_t depth, std::size_t cols) {
+  return round_up(depth, line_floats) * (cols + tile.cols);
+}
 
 /// One instruction set's floating-point kernels.
 struct Kernels {

@@ -28,13 +28,13 @@ struct Portable {
                   count > 3 ? from[3] : 0};
   }
   static void store_first(float* to, Floats values, std::size_t count) {
-    for (std::size_t lane = 0; lane < 4; ++lane) {
-      if (lane < count) {
-        to[lane] = values[lane];
-      }
-    }
+    store_first_of_four(to, values, count);
   }
 
+  static float sum(Floats values) { return (values[0] + values[1]) + (values[2] + values[3]); }
+  static Floats sum_each(Floats a, Floats b, Floats c, Floats d) {
+    return Floats{sum(a), sum(b), sum(c), sum(d)};
+  }
   static Doubles add_halves(Floats values) {
     return Doubles{values[0], values[1]} + Doubles{values[2], values[3]};
   }

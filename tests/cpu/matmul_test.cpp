@@ -95,9 +95,10 @@ TEST(Matmul, EveryVariantEqualsTheTextbookLoopOnRandomShapes) {
 }
 
 TEST(Matmul, EveryVariantHandlesEmptyThinAndManyBlockShapes) {
-  const std::vector<ProductShape> shapes{
-      {0, 5, 5},    {5, 0, 5},    {5, 5, 0},       {1, 1, 1},        {1, 3000, 1},   {3000, 1, 2},
-      {2, 3, 5000}, {64, 64, 64}, {257, 257, 257}, {20, 1100, 1030}, {1300, 530, 40}};
+  const std::vector<ProductShape> shapes{{0, 5, 5},        {5, 0, 5},       {5, 5, 0},
+                                         {1, 1, 1},        {1, 3000, 1},    {3000, 1, 2},
+                                         {2, 3, 5000},     {64, 64, 64},    {257, 257, 257},
+                                         {20, 1100, 1030}, {1300, 530, 40}, {1500, 200, 400}};
   for (const ProductShape shape : shapes) {
     ExactProduct product(shape, 0, 0, 0);
     for (const int threads : {1, 2, 5}) {
