@@ -15,7 +15,7 @@ namespace gpubench::gpu {
 /// | upload_pageable, download_pageable  | GB/s    | From and to ordinary host memory        |
 /// | upload_pinned, download_pinned      | GB/s    | From and to page-locked host memory     |
 /// | peer_from_N                         | GB/s    | From device N over a checked link       |
-/// | peer_from_N_via_host                | GB/s    | From device N with peer access off      |
+/// | peer_from_N_via_host                | GB/s    | Down from N, then up; no peer access    |
 struct Limit {
   int device = 0;
   std::string quantity;

@@ -15,7 +15,6 @@ __device__ std::size_t thread_index() {
   return (std::size_t{blockIdx.x} * block_threads) + threadIdx.x;
 }
 
-/// The inner loops have fixed lengths, so nvcc unrolls them and keeps the chains in registers.
 template <typename Real>
 __global__ void multiply_add_kernel(Real* sums, Real factor, Real addend, int rounds) {
   Real chains[ProbeKernels::chains];
@@ -23,6 +22,7 @@ __global__ void multiply_add_kernel(Real* sums, Real factor, Real addend, int ro
     chains[i] = static_cast<Real>(i);
   }
   for (int round = 0; round < rounds; ++round) {
+#pragma unroll
     for (int step = 0; step < ProbeKernels::round_length; ++step) {
       for (Real& chain : chains) {
         chain = (chain * factor) + addend;

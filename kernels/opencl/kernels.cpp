@@ -93,12 +93,34 @@ class OpenClTextbook final : public TextbookKernels {
   std::size_t elements_per_thread_;
 };
 
+/// The lanes of a device's native vectors.
+struct Lanes {
+  explicit Lanes(const OpenClDevice& device) {
+    device.checked([&] {
+      fp32 = usable(device.handle().getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>());
+      fp64 = usable(device.handle().getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>());
+    });
+  }
+
+  static std::size_t usable(std::size_t width) {
+    return std::bit_floor(std::clamp<std::size_t>(width, 1, 16));
+  }
+
+  std::size_t fp32 = 1;
+  std::size_t fp64 = 1;
+};
+
+std::string vector_type(const std::string& scalar, std::size_t lanes) {
+  return lanes == 1 ? scalar : scalar + std::to_string(lanes);
+}
+
 class OpenClProbes final : public ProbeKernels {
  public:
   OpenClProbes(OpenClDevice& device, const cl::Program& program)
       : queue_(device),
         compute_units_(
             device.checked([&] { return device.handle().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(); })),
+        lanes_(device),
         fp32_(device, program, "multiply_add_float"),
         copy_(device, program, "copy_vectors"),
         nothing_(device, program, "do_nothing") {
@@ -115,26 +137,28 @@ class OpenClProbes final : public ProbeKernels {
 
   void multiply_add(Precision precision, Buffer& sums, std::size_t threads, int rounds) override {
     if (precision == Precision::fp32) {
-      run(fp32_, threads, handle_of(sums), 1.0F, 1.0F, rounds);
+      run(fp32_, threads, lanes_.fp32, handle_of(sums), 1.0F, 1.0F, rounds);
     } else {
-      run(fp64_.value(), threads, handle_of(sums), 1.0, 1.0, rounds);
+      run(fp64_.value(), threads, lanes_.fp64, handle_of(sums), 1.0, 1.0, rounds);
     }
   }
 
   void copy(const Buffer& from, Buffer& to, std::size_t vectors) override {
-    run(copy_, vectors, handle_of(from), handle_of(to));
+    run(copy_, vectors, 1, handle_of(from), handle_of(to));
   }
 
-  void do_nothing() override { run(nothing_, block_threads, 0); }
+  void do_nothing() override { run(nothing_, block_threads, 1, 0); }
 
  private:
   template <typename... Arguments>
-  void run(Kernel& kernel, std::size_t threads, const Arguments&... arguments) {
-    queue_.launch(kernel.handle, threads, kernel.group_size, arguments...);
+  void run(Kernel& kernel, std::size_t threads, std::size_t lanes, const Arguments&... arguments) {
+    queue_.launch(kernel.handle, threads / lanes, divide_up(kernel.group_size, lanes),
+                  arguments...);
   }
 
   OpenClQueue queue_;
   std::size_t compute_units_;
+  Lanes lanes_;
   Kernel fp32_;
   std::optional<Kernel> fp64_;
   Kernel copy_;
@@ -150,10 +174,13 @@ std::unique_ptr<TextbookKernels> open_opencl_textbook(OpenClDevice& device,
 }
 
 std::unique_ptr<ProbeKernels> open_opencl_probes(OpenClDevice& device) {
+  const Lanes lanes(device);
   const std::string options = "-D CHAINS=" + std::to_string(ProbeKernels::chains) +
-                              " -D ROUND_LENGTH=" + std::to_string(ProbeKernels::round_length);
+                              " -D ROUND_LENGTH=" + std::to_string(ProbeKernels::round_length) +
+                              " -D FLOATS=" + vector_type("float", lanes.fp32) +
+                              " -D DOUBLES=" + vector_type("double", lanes.fp64);
   return std::make_unique<OpenClProbes>(device,
-                                        device.program("limit", embedded::probes_cl(), options));
+                                        device.program("probe", embedded::probes_cl(), options));
 }
 
 }  // namespace gpubench::gpu

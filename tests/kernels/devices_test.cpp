@@ -12,6 +12,7 @@
 #include "kernels/limits.hpp"
 #include "kernels/split/crew.hpp"
 #include "kernels/split/rows.hpp"
+#include "kernels/textbook.hpp"
 #include "kernels/textbook/sweep.hpp"
 #include "tests/kernels/support.hpp"
 
@@ -85,6 +86,17 @@ TEST_P(Devices, TheBandwidthKernelCopiesEveryByte) {
   queue.download(std::as_writable_bytes(std::span(arrived)), *to, 0);
   queue.finish();
   EXPECT_EQ(arrived, sent);
+}
+
+using Pinning = DeviceTest;
+
+TEST_F(Pinning, LeavesResultsAsTheyWere) {
+  const std::vector<float> values(100'000, 1);
+  const auto solver = open_textbook_sum(on_devices(2), values.size());
+  const PinnedRegion region(values.data(), values.size() * sizeof(float));
+  double sum = 0;
+  solver->run(values, sum);
+  EXPECT_EQ(sum, 100'000);
 }
 
 TEST(Inventory, EachRuntimeHasDevicesOrAReason) {

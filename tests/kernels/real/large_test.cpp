@@ -1,0 +1,40 @@
+// Sizes that only a real GPU gets through in seconds.
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "cpu/host/memory.hpp"
+#include "kernels/textbook.hpp"
+#include "tests/kernels/support.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+class LargeTextbook : public EachRuntimeTest {};
+
+INSTANTIATE_TEST_SUITE_P(On, LargeTextbook, testing::ValuesIn(tested_runtimes()), runtime_label);
+
+TEST_P(LargeTextbook, IndexesHoldPast31Bits) {
+  constexpr std::size_t side = 46342;
+  constexpr std::size_t cells = side * side;
+  const Placement placement = on_devices(1);
+  const DeviceInfo device = discover().devices.at(placement.devices.front());
+  if (device.is_cpu || device.max_allocation_bytes < cells ||
+      std::min<std::size_t>(free_bytes(device.index), host::available_memory()) < 3 * cells) {
+    GTEST_SKIP() << "needs a GPU, with " << 3 * cells << " bytes free there and on the host";
+  }
+
+  // A blinker centred on the very last cell, so that it crosses both edges.
+  std::vector<std::uint8_t> grid(cells);
+  grid[cells - 2] = grid[cells - 1] = grid[cells - side] = 1;
+  std::vector<std::uint8_t> result(cells, 0xee);
+  open_textbook_life(placement, side, 1)->run(grid, result);
+
+  grid[cells - 2] = grid[cells - side] = 0;
+  grid[cells - side - 1] = grid[side - 1] = 1;
+  EXPECT_TRUE(result == grid);
+}
+
+}  // namespace
+}  // namespace gpubench::gpu
