@@ -10,9 +10,14 @@ option(GPUBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(GPUBENCH_NATIVE "Compile for this machine's CPU alone" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
 include(Compiler)
 include(Cuda)
 include(Embed)
+
+# An archive carries its libraries here. RPATH, unlike RUNPATH, also serves theirs in turn.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/gpubench)
+add_link_options(LINKER:--disable-new-dtags)
 
 add_subdirectory(cpu)
 add_subdirectory(kernels)
@@ -24,3 +29,5 @@ if(GPUBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(Install)

@@ -21,3 +21,23 @@ jobs:
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
       - run: bash .ci/run
+
+  packages:
+    needs: ci
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        include:
+          - { name: ubuntu-24.04-cuda, image: "nvidia/cuda:13.0.0-devel-ubuntu24.04" }
+          - { name: debian-12-no-cuda, image: "debian:12" }
+    container: ${{ matrix.image }}
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: scripts/package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-${{ matrix.name }}
+          path: build/packages/gpubench*
+          if-no-files-found: error

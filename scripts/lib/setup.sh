@@ -11,7 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
     ocl-icd-opencl-dev opencl-clhpp-headers)
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev libbenchmark-dev
     pocl-opencl-icd libopenmpi-dev openmpi-bin locales)
-  bundle_packages=(patchelf xz-utils)
+  package_packages=(dpkg-dev file libopenmpi-dev)
   ci_packages=(git clang-format-22 clang-tidy-22 shellcheck chromium oclgrind golly)
 }
 

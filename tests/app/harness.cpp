@@ -86,22 +86,28 @@ ScriptedTest::ScriptedTest()
           .start_device = [](int /*index*/) { return 250.0; }} {
   program.probe_hardware = [this] { return hardware; };
   program.clock = [this] { return now_ms; };
-  program.workloads = {app::matmul_workload()};
-  app::Workload& workload = program.workloads.front();
-  workload.make_problem = app::make_problem<ScriptedProblem>;
-  for (app::Implementation& implementation : workload.implementations) {
-    implementation.open = [this](const app::Problem& problem, const app::Variant& variant) {
-      const auto size = static_cast<double>(dynamic_cast<const ScriptedProblem&>(problem).size);
-      const auto run = [this, variant, size] {
-        const double ms = run_ms(variant, size);
-        now_ms += ms;
-        ++runs;
-        return variant.family->runtime ? app::Breakdown{gpu::Phases{0, ms / 4, ms / 2, ms / 4}}
-                                       : app::Breakdown{};
-      };
-      return std::make_unique<ScriptedTrial>(run, [this, variant] { return is_right(variant); });
+  script({app::matmul_workload()});
+}
+
+void ScriptedTest::script(std::vector<app::Workload> workloads) {
+  const auto open = [this](const app::Problem& problem, const app::Variant& variant) {
+    const auto size = static_cast<double>(dynamic_cast<const ScriptedProblem&>(problem).size);
+    const auto run = [this, variant, size] {
+      const double ms = run_ms(variant, size);
+      now_ms += ms;
+      ++runs;
+      return variant.family->runtime ? app::Breakdown{gpu::Phases{0, ms / 4, ms / 2, ms / 4}}
+                                     : app::Breakdown{};
     };
+    return std::make_unique<ScriptedTrial>(run, [this, variant] { return is_right(variant); });
+  };
+  for (app::Workload& workload : workloads) {
+    workload.make_problem = app::make_problem<ScriptedProblem>;
+    for (app::Implementation& implementation : workload.implementations) {
+      implementation.open = open;
+    }
   }
+  program.workloads = std::move(workloads);
 }
 
 void ScriptedTest::add_gpu(const std::string& name, std::size_t bytes, gpu::Runtime runtime) {

@@ -28,6 +28,8 @@ class ScriptedTest : public AppTest {
  protected:
   ScriptedTest();
 
+  /// Takes these in place of matmul, and scripts them likewise.
+  void script(std::vector<app::Workload> workloads);
   void add_gpu(const std::string& name, std::size_t bytes = std::size_t{1} << 34,
                gpu::Runtime runtime = gpu::Runtime::cuda);
 
