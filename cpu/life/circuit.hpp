@@ -32,19 +32,19 @@ struct BinaryCircuit {
 
 /// 8 three-input gates a cell, wired as Dijkstra and Brouwer (binary-banter) published. The last
 /// four truth tables come from an exhaustive search. Gate::apply<table>(a, b, c) gives bit
-/// 4a + 2b + c of the table.
+/// 4a + 2b + c of the table. Each gate takes the newest value first, which Zen 4 runs faster.
 template <class Bits, class Gate>
 struct TernaryCircuit {
   [[gnu::always_inline]] static Sum<Bits> add(Bits third, Bits up, Bits down) {
     constexpr std::uint8_t parity = 0x96;
-    constexpr std::uint8_t majority = 0xe8;
-    return {Gate::template apply<parity>(third, up, down),
-            Gate::template apply<majority>(third, up, down)};
+    constexpr std::uint8_t majority_given_parity = 0x8e;
+    const Bits ones = Gate::template apply<parity>(third, up, down);
+    return {ones, Gate::template apply<majority_given_parity>(ones, up, down)};
   }
 
   [[gnu::always_inline]] static Bits next(Bits cell, Sum<Bits> near, Bits left_twos,
                                           Sum<Bits> right) {
-    const Bits first = Gate::template apply<0x3e>(near.ones, right.ones, cell);
+    const Bits first = Gate::template apply<0x3e>(right.ones, near.ones, cell);
     const Bits second = Gate::template apply<0xa4>(first, cell, near.twos);
     const Bits third = Gate::template apply<0x16>(second, left_twos, right.twos);
     return Gate::template apply<0xe0>(third, first, second);

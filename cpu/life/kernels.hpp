@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -9,23 +10,36 @@
 // The part of Life that is compiled once for each instruction set. layout.hpp explains the terms.
 namespace gpubench::cpu::life {
 
+static_assert(std::endian::native == std::endian::little);
+
 using Word = std::uint64_t;
 constexpr std::size_t word_bits = 64;
+constexpr Word each_byte = 0x0101010101010101;
+constexpr Word own_bit = 0x8040201008040201;  ///< Bit i of byte i.
 constexpr std::size_t max_lanes = 8;
+/// The bytes of a vector that every instruction set can shuffle cheaply.
+constexpr std::size_t piece = 16;
 using Lanes = std::array<Word, max_lanes>;
 
 /// How to gather, for every strand, the cell just past one of its ends: from the other end of the
 /// strand beside it.
 struct Seam {
-  Lanes inner{};     ///< The strands that give their last cell but one, in place of their last.
-  Lanes source{};    ///< The lane that each lane then takes.
-  Lanes rotation{};  ///< How far each lane is then rotated to the left.
+  Lanes inner{};      ///< The strands that give their last cell but one, in place of their last.
+  Lanes neighbour{};  ///< The lane that holds the segment on this side.
 };
 
 struct Seams {
   Seam left;
   Seam right;
-  bool across_lanes = false;  ///< Otherwise every lane is its own source, rotated by one bit.
+  bool across_lanes = false;  ///< Otherwise every lane is its own neighbour.
+};
+
+/// How a segment is cut into strands.
+struct Strands {
+  std::size_t row_length = 0;
+  std::size_t length = 0;   ///< Of the segment; over word_bits.
+  std::size_t columns = 0;  ///< The cells of a strand.
+  std::array<std::size_t, word_bits> starts{};
 };
 
 /// Lines of `columns` vectors, each with a halo vector before and after.
@@ -38,8 +52,15 @@ struct Lines {
 
 struct Kernels {
   std::size_t lanes;
-  /// Computes the halos.
-  void (*join)(const Seams&, const Lines&);
+  /// Fills the columns of `line` from a segment for each lane. `plane` is scratch space, a piece
+  /// longer than a segment. The next row and the next line are prefetched.
+  void (*pack_line)(const Strands&, const std::uint8_t* const* segments, std::uint8_t* plane,
+                    Word* line);
+  /// The reverse, up to the first null segment.
+  void (*unpack_line)(const Strands&, const Word* line, std::uint8_t* plane,
+                      std::uint8_t* const* segments);
+  /// Computes the halos of a line from its columns.
+  void (*join_line)(const Seams&, Word* line, std::size_t columns);
   /// In place: each generation has two lines fewer, and its line i follows from lines i to i + 2.
   void (*advance)(const Seams&, const Lines&, int generations);
   /// A whole torus whose rows are one word each, with cell x in bit x.

@@ -32,30 +32,29 @@ struct Avx2 {
     return Vector(_mm256_permutevar8x32_epi32(__m256i(words), __m256i(halves)));
   }
 
-  static Vector rotate_left(Vector words, Vector bits) {
-    return (words << bits) | Vector(_mm256_srlv_epi64(__m256i(words), __m256i(word_bits - bits)));
+  static std::uint32_t gather(Vector bytes, std::size_t bit) {
+    return _mm256_movemask_epi8(__m256i(bytes << (7 - bit)));
   }
 
-  static Word pack(const std::uint8_t* cells) {
-    Word bits = 0;
-    for (std::size_t first = 0; first < word_bits; first += 32) {
-      const __m256i bytes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(cells + first));
-      const std::uint32_t half = _mm256_movemask_epi8(_mm256_slli_epi64(bytes, 7));
-      bits |= Word{half} << first;
-    }
-    return bits;
-  }
-
-  static void unpack(Word bits, std::uint8_t* cells) {
-    constexpr Word each_byte = 0x0101010101010101;
+  static Vector spread(std::uint32_t bits, std::size_t bit) {
     const Vector own_byte{0, each_byte, 2 * each_byte, 3 * each_byte};
-    const Vector own_bit = Vector{} + 0x8040201008040201;
-    for (std::size_t first = 0; first < word_bits; first += 32) {
-      const __m256i half = _mm256_set1_epi32(static_cast<int>(bits >> first));
-      const Vector spread = Vector(_mm256_shuffle_epi8(half, __m256i(own_byte))) & own_bit;
-      _mm256_storeu_si256(reinterpret_cast<__m256i*>(cells + first),
-                          _mm256_min_epu8(__m256i(spread), _mm256_set1_epi8(1)));
-    }
+    const auto copies =
+        Vector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(bits)), __m256i(own_byte)));
+    const auto clear = Vector(_mm256_cmpeq_epi8(__m256i(copies & own_bit), __m256i{}));
+    return ~clear & (each_byte << bit);
+  }
+
+  static Vector interleave_low(Vector a, Vector b) {
+    return Vector(_mm256_unpacklo_epi8(__m256i(a), __m256i(b)));
+  }
+
+  static Vector interleave_high(Vector a, Vector b) {
+    return Vector(_mm256_unpackhi_epi8(__m256i(a), __m256i(b)));
+  }
+
+  static Vector load_pieces(const std::uint8_t* bytes, const std::size_t* starts) {
+    return Vector(_mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(bytes + starts[piece]),
+                                      reinterpret_cast<const __m128i*>(bytes + starts[0])));
   }
 };
 

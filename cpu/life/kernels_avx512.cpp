@@ -22,7 +22,7 @@ namespace {
 struct Avx512 {
   using Vector [[gnu::vector_size(64)]] = Word;
   using Circuit = TernaryCircuit<Vector, Avx512>;
-  static constexpr int strip_lines = 4;
+  static constexpr int strip_lines = 3;
 
   template <std::uint8_t Table>
   static Vector apply(Vector a, Vector b, Vector c) {
@@ -34,24 +34,36 @@ struct Avx512 {
   }
 
   static Vector permute(Vector words, Vector source) {
+    constexpr __mmask8 every_lane = 0xff;  // g++ 12 warns inside the unmasked intrinsic.
     return Vector(_mm512_maskz_permutexvar_epi64(every_lane, __m512i(source), __m512i(words)));
   }
 
-  static Vector rotate_left(Vector words, Vector bits) {
-    return Vector(_mm512_maskz_rolv_epi64(every_lane, __m512i(words), __m512i(bits)));
+  static Word gather(Vector bytes, std::size_t bit) {
+    return _mm512_test_epi8_mask(__m512i(bytes), __m512i(Vector{} + (each_byte << bit)));
   }
 
-  static Word pack(const std::uint8_t* cells) {
-    const __m512i bytes = _mm512_loadu_si512(cells);
-    return _mm512_test_epi8_mask(bytes, bytes);
+  static Vector spread(Word bits, std::size_t bit) {
+    return Vector(_mm512_maskz_mov_epi8(bits, __m512i(Vector{} + (each_byte << bit))));
   }
 
-  static void unpack(Word bits, std::uint8_t* cells) {
-    _mm512_storeu_si512(cells, _mm512_maskz_set1_epi8(bits, 1));
+  static Vector interleave_low(Vector a, Vector b) {
+    return Vector(_mm512_unpacklo_epi8(__m512i(a), __m512i(b)));
   }
 
-  // g++ 12 warns of an uninitialised value inside the unmasked intrinsics.
-  static constexpr __mmask8 every_lane = 0xff;
+  static Vector interleave_high(Vector a, Vector b) {
+    return Vector(_mm512_unpackhi_epi8(__m512i(a), __m512i(b)));
+  }
+
+  static Vector load_pieces(const std::uint8_t* bytes, const std::size_t* starts) {
+    const auto* first = reinterpret_cast<const __m128i*>(bytes + starts[0]);
+    const auto* second = reinterpret_cast<const __m128i*>(bytes + starts[piece]);
+    const auto* third = reinterpret_cast<const __m128i*>(bytes + starts[2 * piece]);
+    const auto* fourth = reinterpret_cast<const __m128i*>(bytes + starts[3 * piece]);
+    __m512i pieces = _mm512_zextsi128_si512(_mm_loadu_si128(first));
+    pieces = _mm512_inserti32x4(pieces, _mm_loadu_si128(second), 1);
+    pieces = _mm512_inserti32x4(pieces, _mm_loadu_si128(third), 2);
+    return Vector(_mm512_inserti32x4(pieces, _mm_loadu_si128(fourth), 3));
+  }
 };
 
 }  // namespace

@@ -5,6 +5,7 @@ namespace {
 
 struct Portable {
   using Vector [[gnu::vector_size(16)]] = Word;
+  using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
   using Circuit = BinaryCircuit<Vector>;
   static constexpr int strip_lines = 1;
 
@@ -16,29 +17,35 @@ struct Portable {
     return Vector{words[source[0]], words[source[1]]};
   }
 
-  static Vector rotate_left(Vector words, Vector bits) {
-    return (words << bits) | (words >> (-bits % word_bits));
-  }
-
-  static Word pack(const std::uint8_t* cells) {
+  /// Bit `bit` of every byte.
+  static std::uint16_t gather(Vector bytes, std::size_t bit) {
     constexpr Word to_top_byte = 0x0102040810204080;
-    Word bits = 0;
-    for (std::size_t first = 0; first < word_bits; first += 8) {
-      Word eight = 0;
-      std::memcpy(&eight, cells + first, sizeof eight);
-      bits |= (eight * to_top_byte >> 56) << first;
-    }
-    return bits;
+    const Vector bits = (bytes >> bit) & each_byte;
+    return static_cast<std::uint16_t>((bits[0] * to_top_byte >> 56) | (bits[1] * to_top_byte >> 56)
+                                                                          << 8);
   }
 
-  static void unpack(Word bits, std::uint8_t* cells) {
-    constexpr Word each_byte = 0x0101010101010101;
-    constexpr Word own_bit = 0x8040201008040201;
-    for (std::size_t first = 0; first < word_bits; first += 8) {
-      const Word spread = (bits >> first & 0xff) * each_byte & own_bit;
-      const Word eight = (spread + 0x7f * each_byte) >> 7 & each_byte;
-      std::memcpy(cells + first, &eight, sizeof eight);
-    }
+  /// The reverse of gather(), with the other bits zero.
+  static Vector spread(std::uint16_t bits, std::size_t bit) {
+    const Vector copies{(bits & 0xffU) * each_byte, (bits >> 8) * each_byte};
+    return Vector(Bytes(copies & own_bit) != 0) & (each_byte << bit);
+  }
+
+  static Vector interleave_low(Vector a, Vector b) {
+    return Vector(__builtin_shufflevector(Bytes(a), Bytes(b), 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5,
+                                          21, 6, 22, 7, 23));
+  }
+
+  static Vector interleave_high(Vector a, Vector b) {
+    return Vector(__builtin_shufflevector(Bytes(a), Bytes(b), 8, 24, 9, 25, 10, 26, 11, 27, 12, 28,
+                                          13, 29, 14, 30, 15, 31));
+  }
+
+  /// Piece i of the vector comes from bytes + starts[i * piece].
+  static Vector load_pieces(const std::uint8_t* bytes, const std::size_t* starts) {
+    Vector vector;
+    std::memcpy(&vector, bytes + starts[0], sizeof vector);
+    return vector;
   }
 };
 

@@ -10,12 +10,14 @@ std::size_t divide_up(std::size_t value, std::size_t by) { return (value + by - 
 
 Layout with_lanes(Layout layout, std::size_t lanes_per_row, std::size_t shares) {
   layout.lanes_per_row = lanes_per_row;
-  layout.columns = divide_up(layout.width, layout.strands());
+  layout.strands.row_length = layout.width;
+  layout.strands.length = divide_up(layout.width, lanes_per_row);
+  layout.strands.columns = divide_up(layout.strands.length, word_bits);
   // Ghost rows waste a line for each generation of depth. An exchange, which depth makes rarer,
   // costs a trip of every line through the caches, and a wait for other threads.
   const std::size_t rows = layout.side / shares;
   const double trip = 0.25 * static_cast<double>(divide_up(rows, layout.stripes()));
-  const double wait = shares > 1 ? 1500.0 / static_cast<double>(layout.columns + 2) : 8.0;
+  const double wait = shares > 1 ? 1500.0 / static_cast<double>(layout.columns() + 2) : 8.0;
   constexpr std::size_t deepest = 20;
   layout.depth = std::min({static_cast<std::size_t>(std::sqrt(trip + wait)), deepest, rows});
   layout.depth = std::max<std::size_t>(layout.depth, 1);
@@ -27,29 +29,30 @@ double cost(const Layout& layout, std::size_t shares) {
   constexpr std::size_t longest_cached_line = 3072;  // Bytes; a strip needs ten in the cache.
   const std::size_t lines = divide_up(layout.side / shares, layout.stripes()) + 2 * layout.depth;
   const bool spills = layout.line_words() * sizeof(Word) > longest_cached_line;
-  return static_cast<double>(lines * (layout.columns + 2)) * (spills ? 1.1 : 1.0);
+  return static_cast<double>(lines * (layout.columns() + 2)) * (spills ? 1.1 : 1.0);
 }
 
-Seams seams_of(const Layout& layout) {
-  const std::size_t per_row = layout.lanes_per_row;
-  // The bits of the strands before strand `end`, in the lane at `place` in its row.
-  const auto before = [=](std::size_t end, std::size_t place) {
-    const std::size_t count = (end + per_row - 1 - place) / per_row;
-    return count == word_bits ? ~Word{0} : (Word{1} << count) - 1;
-  };
-  Seams seams{.across_lanes = per_row > 1};
-  for (std::size_t lane = 0; lane < layout.kernels->lanes; ++lane) {
-    const std::size_t place = lane % per_row;
-    const bool first = place == 0;
-    const bool last = place == per_row - 1;
-    seams.left.inner[lane] = before(layout.short_strands(), place);
-    seams.left.source[lane] = first ? lane + per_row - 1 : lane - 1;
-    seams.left.rotation[lane] = first ? 1 : 0;
-    seams.right.inner[lane] = before(layout.short_strands() + 1, place) & ~before(1, place);
-    seams.right.source[lane] = last ? lane - place : lane + 1;
-    seams.right.rotation[lane] = last ? word_bits - 1 : 0;
+void cut_into_strands(Layout& layout) {
+  const std::size_t short_strands = word_bits * layout.columns() - layout.strands.length;
+  for (std::size_t strand = 0; strand < word_bits; ++strand) {
+    layout.strands.starts[strand] = strand * layout.columns() - std::min(strand, short_strands);
   }
-  return seams;
+
+  const std::size_t per_row = layout.lanes_per_row;
+  const auto short_bits = [&](std::size_t segment) {
+    const Word last = segment < layout.short_segments() ? Word{1} << (word_bits - 1) : 0;
+    return ((Word{1} << short_strands) - 1) | last;
+  };
+  Seams& seams = layout.seams;
+  seams.across_lanes = per_row > 1;
+  for (std::size_t lane = 0; lane < layout.kernels->lanes; ++lane) {
+    const std::size_t segment = lane % per_row;
+    const std::size_t previous = (segment + per_row - 1) % per_row;
+    seams.left.inner[lane] = short_bits(segment);
+    seams.left.neighbour[lane] = lane - segment + previous;
+    seams.right.inner[lane] = short_bits(segment) << 1 | short_bits(previous) >> (word_bits - 1);
+    seams.right.neighbour[lane] = lane - segment + (segment + 1) % per_row;
+  }
 }
 
 }  // namespace
@@ -63,7 +66,7 @@ Layout choose_layout(const Kernels& kernels, std::size_t side, std::size_t share
       best = other;
     }
   }
-  best.seams = seams_of(best);
+  cut_into_strands(best);
   return best;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <vector>
 
 namespace gpubench::cpu::life {
 namespace {
@@ -22,14 +23,14 @@ void copy_lanes(const Layout& layout, const Word* from, std::size_t from_pitch, 
                 std::size_t to_pitch, std::size_t lines) {
   constexpr std::array by_width{copy_groups<1>, copy_groups<2>, copy_groups<4>, copy_groups<8>};
   by_width[std::countr_zero(layout.lanes_per_row)](from, from_pitch, to, to_pitch,
-                                                   lines * (layout.columns + 2));
+                                                   lines * (layout.columns() + 2));
 }
 
 }  // namespace
 
 void Slab::arrange(const Layout& layout, std::size_t rows) {
   layout_ = layout;
-  codec_.arrange(layout);
+  plane_.grow_to(layout.strands.length + piece);
   rows_ = rows;
   height_ = static_cast<std::ptrdiff_t>((rows + layout.stripes() - 1) / layout.stripes());
   origin_ = 2 * layout.depth;
@@ -40,17 +41,55 @@ std::size_t Slab::offset(std::ptrdiff_t index) const {
   return (origin_ + index) * layout_.line_words();
 }
 
-void Slab::load(ConstCells cells) {
+template <class Cell>
+std::array<Cell*, max_lanes> Slab::segments(Cell* cells, std::ptrdiff_t index) const {
+  std::array<Cell*, max_lanes> starts{};
+  std::size_t lane = 0;
+  for (std::size_t row = index; row < rows_; row += height_) {
+    for (std::size_t segment = 0; segment < layout_.lanes_per_row; ++segment) {
+      starts[lane++] = cells + row * layout_.width + layout_.segment_start(segment);
+    }
+  }
+  return starts;
+}
+
+void Slab::load_rows(const std::uint8_t* cells) {
   for (std::ptrdiff_t index = 0; index < height_; ++index) {
-    codec_.pack(cells, index, height_, line(index));
-    layout_.kernels->join(layout_.seams,
-                          {.first = line(index), .columns = layout_.columns, .count = 1});
+    auto sources = segments(cells, index);
+    std::ranges::replace(sources, nullptr, cells);  // Any cells will do for a spare lane.
+    layout_.kernels->pack_line(layout_.strands, sources.data(), plane_.data(), line(index));
+    layout_.kernels->join_line(layout_.seams, line(index), layout_.columns());
   }
 }
 
-void Slab::store(Cells cells) {
+void Slab::store_rows(std::uint8_t* cells) {
   for (std::ptrdiff_t index = 0; index < height_; ++index) {
-    codec_.unpack(line(index), cells, index, height_);
+    layout_.kernels->unpack_line(layout_.strands, line(index), plane_.data(),
+                                 segments(cells, index).data());
+  }
+}
+
+void Slab::load(ConstCells cells) {
+  if (layout_.width == layout_.side) {
+    load_rows(cells.data());
+    return;
+  }
+  std::vector<std::uint8_t> repeated(rows_ * layout_.width);
+  for (std::size_t at = 0; at < repeated.size(); at += layout_.side) {
+    std::copy_n(&cells[at / layout_.width * layout_.side], layout_.side, &repeated[at]);
+  }
+  load_rows(repeated.data());
+}
+
+void Slab::store(Cells cells) {
+  if (layout_.width == layout_.side) {
+    store_rows(cells.data());
+    return;
+  }
+  std::vector<std::uint8_t> repeated(rows_ * layout_.width);
+  store_rows(repeated.data());
+  for (std::size_t row = 0; row < rows_; ++row) {
+    std::copy_n(&repeated[row * layout_.width], layout_.side, &cells[row * layout_.side]);
   }
 }
 
@@ -107,7 +146,7 @@ void Slab::advance(std::size_t generations, std::span<const Word> above,
   layout_.kernels->advance(layout_.seams,
                            {.first = line(downwards ? -ghosts : height_ + ghosts - 1),
                             .pitch = downwards ? pitch : -pitch,
-                            .columns = layout_.columns,
+                            .columns = layout_.columns(),
                             .count = height_ + 2 * generations},
                            static_cast<int>(generations));
   origin_ = downwards ? origin_ - generations : origin_ + generations;

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "cpu/host/buffer.hpp"
 #include "cpu/life/layout.hpp"
 #include "cpu/life/life.hpp"
-#include "cpu/life/line_codec.hpp"
 
 namespace gpubench::cpu::life {
 
@@ -34,11 +35,16 @@ class Slab {
   /// Where line `index` begins; ghost lines lie before line 0 and after the last.
   [[nodiscard]] std::size_t offset(std::ptrdiff_t index) const;
   [[nodiscard]] Word* line(std::ptrdiff_t index) { return words_.data() + offset(index); }
+  /// Where each lane of line `index` begins among `cells`; null past the last row.
+  template <class Cell>
+  [[nodiscard]] std::array<Cell*, max_lanes> segments(Cell* cells, std::ptrdiff_t index) const;
+  void load_rows(const std::uint8_t* cells);
+  void store_rows(std::uint8_t* cells);
   void place(std::ptrdiff_t first_row, std::span<const Word> words, std::ptrdiff_t ghosts);
 
   Layout layout_;
-  LineCodec codec_;
   host::Buffer<Word> words_;
+  host::Buffer<std::uint8_t> plane_;
   std::size_t rows_ = 0;
   std::ptrdiff_t height_ = 0;  ///< The rows of a stripe.
   std::size_t origin_ = 0;     ///< The lines before line 0, which moves as it is advanced.

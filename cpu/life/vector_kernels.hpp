@@ -8,6 +8,7 @@
 
 #include "cpu/life/circuit.hpp"
 #include "cpu/life/kernels.hpp"
+#include "cpu/life/vector_codec.hpp"
 
 // A strip of a few lines is swept from left to right with its column sums in registers, so that a
 // vector of cells costs the circuit, one store and little more than one load. Results overwrite
@@ -18,7 +19,7 @@
 // above, so that those stay compiled for every CPU.
 namespace gpubench::cpu::life {
 
-/// `Set` gives Vector, Circuit, strip_lines, select, permute, rotate_left, pack and unpack.
+/// `Set` gives Vector, Circuit, strip_lines, select, permute, and what VectorCodec needs.
 template <class Set>
 class VectorKernels {
   using Vector = typename Set::Vector;
@@ -35,16 +36,9 @@ class VectorKernels {
     std::memcpy(words, &vector, sizeof vector);
   }
 
-  template <bool AcrossLanes, int Rotation>
-  [[gnu::always_inline]] static Vector across(const Seam& seam, const Word* end,
-                                              const Word* inner) {
-    const Vector cells = Set::select(load(seam.inner.data()), load(inner), load(end));
-    if constexpr (AcrossLanes) {
-      return Set::rotate_left(Set::permute(cells, load(seam.source.data())),
-                              load(seam.rotation.data()));
-    } else {
-      return (cells << Rotation) | (cells >> (word_bits - Rotation));
-    }
+  template <bool AcrossLanes>
+  [[gnu::always_inline]] static Vector beside(const Seam& seam, Vector cells) {
+    return AcrossLanes ? Set::permute(cells, load(seam.neighbour.data())) : cells;
   }
 
   template <bool AcrossLanes>
@@ -52,15 +46,12 @@ class VectorKernels {
                                                std::size_t columns) {
     Word* const first = line + lanes;
     Word* const last = line + columns * lanes;
-    store(line, across<AcrossLanes, 1>(seams.left, last, last - lanes));
-    store(last + lanes, across<AcrossLanes, word_bits - 1>(seams.right, first, first + lanes));
-  }
-
-  static void join(const Seams& seams, const Lines& lines) {
-    Word* line = lines.first;
-    for (std::size_t done = 0; done < lines.count; ++done, line += lines.pitch) {
-      join_line<true>(seams, line, lines.columns);
-    }
+    const Vector ends = Set::select(load(seams.left.inner.data()), load(last - lanes), load(last));
+    const Vector starts =
+        Set::select(load(seams.right.inner.data()), load(first + lanes), load(first));
+    constexpr std::size_t far = word_bits - 1;
+    store(line, (ends << 1) | (beside<AcrossLanes>(seams.left, ends) >> far));
+    store(last + lanes, (starts >> 1) | (beside<AcrossLanes>(seams.right, starts) << far));
   }
 
   /// What a sweep along one line remembers of the last two columns.
@@ -105,11 +96,17 @@ class VectorKernels {
     Window windows[Height] = {};
     shift_strip<Height, false>(windows, top, pitch);
     shift_strip<Height, false>(windows, top + lanes, pitch);
-    Word* const right_halo = top + (columns + 1) * lanes;
-    for (Word* column = top + 2 * lanes; column != right_halo; column += lanes) {
+    Word* column = top + 2 * lanes;
+    constexpr std::size_t block = 4;  // Unrolled, the windows shift without copying registers.
+    for (std::size_t blocks = columns / block; blocks > 0; --blocks) {
+#pragma GCC unroll 8
+      for (std::size_t step = 0; step < block; ++step, column += lanes) {
+        shift_strip<Height, true>(windows, column, pitch);
+      }
+    }
+    for (std::size_t rest = columns % block; rest > 0; --rest, column += lanes) {
       shift_strip<Height, true>(windows, column, pitch);
     }
-    shift_strip<Height, true>(windows, right_halo, pitch);
 #pragma GCC unroll 8
     for (int line = 0; line < Height; ++line) {
       join_line<AcrossLanes>(seams, top + line * pitch, columns);
@@ -125,13 +122,13 @@ class VectorKernels {
                                          lines.columns);
     }
     if constexpr (Height > 1) {
-      advance_range<Height / 2, AcrossLanes>(seams, lines, begin, end);
+      advance_range<Height - 1, AcrossLanes>(seams, lines, begin, end);
     }
   }
 
   template <bool AcrossLanes>
   static void advance_wavefront(const Seams& seams, const Lines& lines, int generations) {
-    constexpr std::ptrdiff_t stride = 4;
+    constexpr std::ptrdiff_t stride = 6;
     const auto count = static_cast<std::ptrdiff_t>(lines.count) - 2;
     for (std::ptrdiff_t front = 0; front < count; front += stride) {
       const std::ptrdiff_t end = std::min(front + stride, count);
@@ -197,35 +194,15 @@ class VectorKernels {
     return window.shift((row << 1) | (row >> far), row, (row >> 1) | (row << far));
   }
 
-  static void pack_row(const std::uint8_t* cells, std::size_t width, std::uint32_t* words) {
-    for (; width >= word_bits; width -= word_bits, cells += word_bits, words += 2) {
-      const Word bits = Set::pack(cells);
-      std::memcpy(words, &bits, sizeof bits);
-    }
-    if (width > 0) {
-      std::uint8_t padded[word_bits] = {};
-      std::memcpy(padded, cells, width);
-      const Word bits = Set::pack(padded);
-      std::memcpy(words, &bits, width > word_bits / 2 ? sizeof bits : sizeof *words);
-    }
-  }
-
-  static void unpack_row(const std::uint32_t* words, std::size_t width, std::uint8_t* cells) {
-    Word bits = 0;
-    for (; width >= word_bits; width -= word_bits, cells += word_bits, words += 2) {
-      std::memcpy(&bits, words, sizeof bits);
-      Set::unpack(bits, cells);
-    }
-    if (width > 0) {
-      std::uint8_t padded[word_bits];
-      std::memcpy(&bits, words, width > word_bits / 2 ? sizeof bits : sizeof *words);
-      Set::unpack(bits, padded);
-      std::memcpy(cells, padded, width);
-    }
-  }
-
  public:
-  static constexpr Kernels table{lanes, join, advance, advance_small, pack_row, unpack_row};
+  static constexpr Kernels table{.lanes = lanes,
+                                 .pack_line = VectorCodec<Set>::pack_line,
+                                 .unpack_line = VectorCodec<Set>::unpack_line,
+                                 .join_line = join_line<true>,
+                                 .advance = advance,
+                                 .advance_small = advance_small,
+                                 .pack_row = VectorCodec<Set>::pack_row,
+                                 .unpack_row = VectorCodec<Set>::unpack_row};
 };
 
 }  // namespace gpubench::cpu::life
