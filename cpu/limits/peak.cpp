@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <span>
 
 #include "cpu/host/buffer.hpp"
 #include "cpu/host/memory.hpp"
@@ -63,6 +62,7 @@ double read_bandwidth_gbs(int threads) {
     std::fill_n(buffer.data() + (thread * share), share, 1.0F);
   }
   const auto sum = simd::kernels_for(best_isa()).sum;
+  // Every value is 1, so the sum counts the floats that were really read.
   return best_rate(8, threads, [&](int thread) {
     return sum(buffer.data() + (thread * share), share) * sizeof(float);
   });

@@ -4,15 +4,15 @@
 
 namespace gpubench::cpu::simd {
 
-/// Keeps as many independent multiply-adds in flight as a matmul tile does, with no memory
-/// traffic. Returns the number of floating-point operations.
+/// Keeps enough independent multiply-adds in flight to fill every unit, with no memory traffic.
+/// Returns the number of floating-point operations.
 template <class Set, class Scalar, class Vector>
 double spin(std::size_t rounds) {
-  constexpr std::size_t chains = Set::tile_rows * Set::tile_vectors;
+  constexpr std::size_t chains = std::max<std::size_t>(12, Set::tile_rows * Set::tile_vectors);
   constexpr std::size_t width = sizeof(Vector) / sizeof(Scalar);
   // Volatile, so that the compiler can neither predict the values nor drop them.
-  volatile Scalar opaque = 0.5;
-  const Vector half = Vector{} + opaque;
+  volatile Scalar opaque = 0x1p-30;
+  const Vector growth = Vector{} + opaque;
   Vector values[chains];
 #pragma GCC unroll 32
   for (Vector& value : values) {
@@ -21,7 +21,7 @@ double spin(std::size_t rounds) {
   for (std::size_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 32
     for (Vector& value : values) {
-      value = Set::multiply_add(value, half, half);
+      value = Set::multiply_add(value, growth, value);
     }
   }
   Vector total{};

@@ -8,9 +8,9 @@ struct Portable {
   using Floats [[gnu::vector_size(16)]] = float;
   using Doubles [[gnu::vector_size(16)]] = double;
 #ifdef __x86_64__
-  // Sixteen registers, and a broadcast costs a shuffle, so each is used three times.
+  // Half of Arm's registers, and one more is needed between a multiplication and its addition.
   static constexpr std::size_t tile_rows = 3;
-  static constexpr std::size_t tile_vectors = 4;
+  static constexpr std::size_t tile_vectors = 3;
 #else
   static constexpr std::size_t tile_rows = 5;
   static constexpr std::size_t tile_vectors = 4;

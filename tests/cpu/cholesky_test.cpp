@@ -25,6 +25,7 @@ struct Variant {
   void (*solve)(View, View, int);
   void (*invert)(View, int);
   int threads;
+  std::size_t largest = 530;  ///< 2048 takes the slower variants too long for a test.
 };
 
 /// a·x = b. The triangle of `a` that is not in use holds NaN, which spoils any result that reads
@@ -134,7 +135,8 @@ TEST_P(Cholesky, SolvesTheLaplacianOfOrderEight) {
 }
 
 TEST_P(Cholesky, SolvesAroundEveryBlockSize) {
-  for (const std::size_t n : {1, 2, 63, 64, 65, 128, 129, 257, 530}) {
+  for (const std::size_t n :
+       std::vector<std::size_t>{1, 2, 63, 64, 65, 128, 129, 257, GetParam().largest}) {
     expect_both_tasks_solve(dominant_system(n, 2), 4 * static_cast<double>(n) * epsilon);
   }
 }
@@ -190,7 +192,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Variant{"Eigen1", cholesky_solve_eigen, cholesky_inverse_eigen, 1},
                     Variant{"Eigen3", cholesky_solve_eigen, cholesky_inverse_eigen, 3},
                     Variant{"Blas1", cholesky_solve_blas, cholesky_inverse_blas, 1},
-                    Variant{"Blas2", cholesky_solve_blas, cholesky_inverse_blas, 2}),
+                    Variant{"Blas2", cholesky_solve_blas, cholesky_inverse_blas, 2, 2048}),
     [](const auto& instance) { return instance.param.name; });
 
 }  // namespace
