@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "cpu/matrix_view.hpp"
 #include "kernels/solver.hpp"
 
 namespace gpubench::gpu {
@@ -19,6 +20,12 @@ namespace gpubench::gpu {
 [[nodiscard]] std::unique_ptr<SumSolver> open_tuned_sum(const Placement& placement,
                                                         std::size_t length);
 
+/// run(a, b, c): c += a · b, for rectangles in host memory whose shapes may change from run to run.
+using MultiplyAddSolver =
+    Solver<cpu::MatrixView<const float>, cpu::MatrixView<const float>, cpu::MatrixView<float>>;
+/// The tuned matmul on one device, which must have room for all three matrices.
+[[nodiscard]] std::unique_ptr<MultiplyAddSolver> open_tuned_multiply_add(int device);
+
 /// cuBLAS SGEMM in true FP32, with plain copies, on one device. Throws Unavailable, with the
 /// reason, where cuBLAS does not load.
 [[nodiscard]] std::unique_ptr<MatmulSolver> open_library_matmul(const Placement& placement,
@@ -27,7 +34,8 @@ namespace gpubench::gpu {
 [[nodiscard]] std::unique_ptr<SumSolver> open_library_sum(const Placement& placement,
                                                           std::size_t length);
 
-/// Device memory needed for each entry of a placement of `devices` entries.
+/// Device memory needed for each entry of a placement of `devices` entries. The tuned sum
+/// takes more where there is room.
 [[nodiscard]] std::size_t tuned_matmul_device_bytes(std::size_t side, std::size_t devices);
 [[nodiscard]] std::size_t tuned_life_device_bytes(std::size_t side, std::size_t devices);
 [[nodiscard]] std::size_t tuned_sum_device_bytes(std::size_t length, std::size_t devices);

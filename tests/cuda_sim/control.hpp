@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,20 @@ enum class Order { forward, reverse, random };
 /// `lossy`: once access is enabled, peer copies succeed but deliver only part of their data.
 enum class Peers { on, off, lossy };
 
+/// What the stand-in for NVML reports of a card.
+struct Clocks {
+  unsigned sm_mhz = 1500;
+  unsigned memory_mhz = 2000;
+  unsigned celsius = 50;
+  /// GPUBENCH_SIM_CLOCK_EVENTS=mask|mask, in decimal; 4 is a power cap.
+  unsigned long long event_reasons = 0;
+};
+
 struct DeviceSpec {
   std::string name = "Simulated GPU";
   std::size_t memory_bytes = std::size_t{1} << 30;
   int multiprocessors = 4;
+  Clocks clocks;
 };
 
 /// A program that never calls `reset` gets these from the environment variables named here.
@@ -34,7 +45,8 @@ struct Config {
   Peers peers = Peers::on;       ///< GPUBENCH_SIM_PEERS=on|off|lossy
   /// GPUBENCH_SIM_DRIVER; 0 is no driver, and one below the runtime's 13000 is too old.
   int driver_version = 13000;
-  bool vendor_libraries = true;  ///< GPUBENCH_SIM_LIBRARIES=on|off: whether cuBLAS loads.
+  bool vendor_libraries = true;  ///< GPUBENCH_SIM_LIBRARIES=on|off: whether cuBLAS and NVML load.
+  std::set<std::string> failing_nvml_calls;  ///< By name, as under MIG and WSL.
   /// GPUBENCH_SIM_FAIL_ALLOCATION: this device allocation, counted from 1, runs out of memory.
   std::optional<std::size_t> fail_allocation;
   /// GPUBENCH_SIM_FAIL_LAUNCH: this kernel, counted from 1, faults; every later call fails too.
@@ -50,6 +62,8 @@ void reset(const Config& config = {});
 /// Makes the device allocation after the next `successes` run out of memory.
 void fail_allocation_after(std::size_t successes);
 
+void set_clocks(std::size_t device, const Clocks& clocks);
+
 /// What has happened since `reset`.
 struct Statistics {
   std::vector<std::size_t> launches;  ///< Per device.
@@ -60,6 +74,7 @@ struct Statistics {
   std::size_t pageable_bytes = 0;     ///< Copied to or from ordinary host memory.
   std::size_t pinned_bytes = 0;       ///< Copied to or from pinned host memory.
   std::size_t peer_bytes = 0;         ///< Copied between devices over an enabled link.
+  std::size_t nvml_lookups = 0;       ///< Of a card by its UUID.
   std::size_t live_resources = 0;     ///< Allocations, streams and events not yet freed.
   /// Each misuse, in words: a foreign handle, a copy out of bounds, a barrier that cannot complete.
   std::vector<std::string> faults;

@@ -56,7 +56,7 @@ __global__ void sum_twice(int* out, bool barrier) {
 
 __global__ void copy_through_shared(int* values, bool wait) {
   __shared__ __align__(16) int tile[4];
-  copy_async(tile, values, 2 * sizeof(int));
+  copy_async(tile, values);
   if (wait) {
     wait_for_copies();
   }
@@ -140,7 +140,7 @@ TEST_F(Kernels, AnAsynchronousCopyLandsOnlyAfterItsWait) {
   int* values = new_ints(4);
   cudaMemsetAsync(values, 1, 4 * sizeof(int), stream);
   launch(copy_through_shared, 1, 1, 0, stream, values, true);
-  EXPECT_THAT(download(values, 4, stream), ElementsAre(0x01010101, 0x01010101, 0, 0));
+  EXPECT_THAT(download(values, 4, stream), Each(0x01010101));
   launch(copy_through_shared, 1, 1, 0, stream, values, false);
   EXPECT_THAT(download(values, 4, stream), Each(-1));
 }

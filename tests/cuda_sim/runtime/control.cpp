@@ -48,6 +48,10 @@ Config config_from_environment() {
                  [](DeviceSpec& device, const std::string& bytes) {
                    device.memory_bytes = std::stoull(bytes);
                  });
+  for_each_entry("GPUBENCH_SIM_CLOCK_EVENTS", config.devices,
+                 [](DeviceSpec& device, const std::string& mask) {
+                   device.clocks.event_reasons = std::stoull(mask);
+                 });
   config.order = choice<Order>(
       "GPUBENCH_SIM_ORDER",
       {{"forward", Order::forward}, {"reverse", Order::reverse}, {"random", Order::random}});
@@ -77,6 +81,11 @@ void reset(const Config& config) {
 void fail_allocation_after(std::size_t successes) {
   const std::scoped_lock lock(runtime_mutex());
   machine().config.fail_allocation = machine().allocation_attempts + successes + 1;
+}
+
+void set_clocks(std::size_t device, const Clocks& clocks) {
+  const std::scoped_lock lock(runtime_mutex());
+  machine().config.devices.at(device).clocks = clocks;
 }
 
 Statistics statistics() {

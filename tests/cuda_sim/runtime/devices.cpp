@@ -86,8 +86,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     const cuda_sim::DeviceSpec& spec = machine.config.devices[device];
     *properties = {};
     spec.name.copy(properties->name, sizeof(properties->name) - 1);
-    // Bytes above 0x7f show a UUID that is printed through a signed char.
-    std::memset(properties->uuid.bytes, 0xa0 + device, sizeof(properties->uuid.bytes));
+    std::memset(properties->uuid.bytes, cuda_sim::uuid_byte(device),
+                sizeof(properties->uuid.bytes));
     properties->totalGlobalMem = spec.memory_bytes;
     properties->major = capability_major;
     properties->multiProcessorCount = spec.multiprocessors;

@@ -182,14 +182,14 @@ std::uint64_t exchange(unsigned mask, std::uint64_t value, unsigned source) {
   return (mask >> source & 1) != 0 ? warp.settled[source] : ~std::uint64_t{0};
 }
 
-void copy_async(void* to, const void* from, unsigned source_bytes) {
+void copy_async(void* to, const void* from) {
   if ((reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) %
           vector_bytes !=
       0) {
     active->fault = "an asynchronous copy is not aligned to 16 bytes";
   }
   AsyncCopy copy{to, {}};
-  std::memcpy(copy.data.data(), from, source_bytes);
+  std::memcpy(copy.data.data(), from, vector_bytes);
   std::memset(to, 0xff, vector_bytes);
   active->threads[active->running].copies.push_back(copy);
 }

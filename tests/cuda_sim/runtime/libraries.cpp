@@ -12,6 +12,7 @@ namespace {
 std::map<std::string, Symbols>& stand_ins() {
   static std::map<std::string, Symbols> libraries = {
       {"libcublas.so.13", cublas_symbols()},
+      {"libnvidia-ml.so.1", nvml_symbols()},
   };
   return libraries;
 }

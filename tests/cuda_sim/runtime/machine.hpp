@@ -54,6 +54,9 @@ struct Allocation {
   std::size_t bytes = 0;
 };
 
+/// Every byte of a device's UUID. Above 0x7f, to show one that is printed through a signed char.
+[[nodiscard]] constexpr int uuid_byte(int device) { return 0xa0 + device; }
+
 struct Device {
   std::size_t used_bytes = 0;
   std::size_t queued_kernels = 0;

@@ -49,8 +49,8 @@ unsigned lane();
 /// Waits for the lanes in `mask`, and returns the `value` of lane `source`.
 std::uint64_t exchange(unsigned mask, std::uint64_t value, unsigned source);
 
-/// cp.async of 16 bytes, zeros past `source_bytes`. `to` holds garbage until the thread waits.
-void copy_async(void* to, const void* from, unsigned source_bytes);
+/// cp.async of 16 bytes. `to` holds garbage until the thread waits.
+void copy_async(void* to, const void* from);
 void wait_for_copies();
 
 template <typename T>

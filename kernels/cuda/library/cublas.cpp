@@ -1,0 +1,70 @@
+#include "kernels/cuda/library/cublas.hpp"
+
+#include <cublas_v2.h>
+
+#include <string>
+
+#include "kernels/cuda/library/shared_library.hpp"
+#include "kernels/solver.hpp"
+
+namespace gpubench::gpu {
+
+struct Cublas::Session {
+  explicit Session(int ordinal) : device(ordinal) {}
+
+  void check(cublasStatus_t status, const char* action) const {
+    if (status == CUBLAS_STATUS_SUCCESS) {
+      return;
+    }
+    const std::string message =
+        "CUDA device " + std::to_string(device) + ": " + action + " failed: " + describe(status);
+    if (status == CUBLAS_STATUS_ALLOC_FAILED) {
+      throw Unavailable(message);
+    }
+    throw DeviceError(message);
+  }
+
+  int device;
+  SharedLibrary library{"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)};
+  decltype(&cublasGetStatusString) describe = GPUBENCH_LOAD(library, cublasGetStatusString);
+  decltype(&cublasSgemm_v2) sgemm = GPUBENCH_LOAD(library, cublasSgemm_v2);
+  std::unique_ptr<cublasContext, decltype(&cublasDestroy_v2)> handle{
+      nullptr, GPUBENCH_LOAD(library, cublasDestroy_v2)};
+};
+
+Cublas::Cublas(const CudaStream& stream) : session_(std::make_unique<Session>(stream.device())) {
+  const SharedLibrary& library = session_->library;
+  const DeviceScope scope(stream.device());
+  cublasHandle_t handle = nullptr;
+  session_->check(GPUBENCH_LOAD(library, cublasCreate_v2)(&handle), "starting cuBLAS");
+  session_->handle.reset(handle);
+  session_->check(GPUBENCH_LOAD(library, cublasSetStream_v2)(handle, stream.get()),
+                  "giving cuBLAS a stream");
+  // No TF32 and no emulation, whatever a later version starts with.
+  session_->check(GPUBENCH_LOAD(library, cublasSetMathMode)(handle, CUBLAS_DEFAULT_MATH),
+                  "setting cuBLAS to FP32");
+}
+
+Cublas::~Cublas() {
+  try {
+    const DeviceScope scope(session_->device);
+    session_.reset();
+  } catch (const DeviceError&) {
+    session_.reset();  // The device is lost, but the handle also holds host memory.
+  }
+}
+
+void Cublas::multiply(cpu::MatrixView<const float> a, cpu::MatrixView<const float> b,
+                      cpu::MatrixView<float> c) const {
+  const auto narrow = [](std::size_t size) { return static_cast<int>(size); };
+  const float one = 1;
+  const float zero = 0;
+  const DeviceScope scope(session_->device);
+  // cuBLAS is column-major, and so sees each matrix transposed: it is asked for Cᵀ = Bᵀ · Aᵀ.
+  session_->check(session_->sgemm(session_->handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, narrow(c.cols),
+                                  narrow(c.rows), narrow(a.cols), &one, b.data, narrow(b.stride),
+                                  a.data, narrow(a.stride), &zero, c.data, narrow(c.stride)),
+                  "cuBLAS's SGEMM");
+}
+
+}  // namespace gpubench::gpu

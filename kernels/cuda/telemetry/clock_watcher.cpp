@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <functional>
+#include <future>
+#include <utility>
+
+#include "cpu/host/worker_thread.hpp"
+#include "kernels/cuda/telemetry/nvml.hpp"
+#include "kernels/solver.hpp"
+#include "kernels/telemetry.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+/// Throttling shows only while it lasts, but each query takes the driver's lock.
+constexpr std::chrono::milliseconds sample_period{100};
+
+/// NVML's other bits (idle, application clocks, sync boost, display) are no fault of the run.
+constexpr std::array<std::pair<unsigned long long, const char*>, 4> slowdowns{
+    {{0x4, "power cap"},
+     {0x8, "hardware slowdown"},
+     {0x20 | 0x40, "thermal"},
+     {0x80, "power brake"}}};
+
+template <typename Beats>
+void keep_extreme(std::optional<unsigned>& extreme, std::optional<unsigned> value, Beats beats) {
+  if (value && (!extreme || beats(*value, *extreme))) {
+    extreme = value;
+  }
+}
+
+void add_reading(ClockReport& report, const NvmlReading& reading) {
+  keep_extreme(report.lowest_sm_mhz, reading.sm_mhz, std::less());
+  keep_extreme(report.highest_sm_mhz, reading.sm_mhz, std::greater());
+  keep_extreme(report.lowest_memory_mhz, reading.memory_mhz, std::less());
+  keep_extreme(report.highest_celsius, reading.celsius, std::greater());
+  if (!reading.clock_event_reasons) {
+    return;
+  }
+  auto& names =
+      report.throttle_reasons ? *report.throttle_reasons : report.throttle_reasons.emplace();
+  for (const auto& [bits, name] : slowdowns) {
+    if ((*reading.clock_event_reasons & bits) != 0 &&
+        std::find(names.begin(), names.end(), name) == names.end()) {
+      names.emplace_back(name);
+    }
+  }
+}
+
+}  // namespace
+
+class ClockWatcher::Sampler {
+ public:
+  Sampler(const std::vector<std::string>& uuids, const std::string& library) {
+    for (const std::string& uuid : uuids) {
+      reports_.push_back({.uuid = uuid});
+    }
+    if (uuids.empty()) {
+      return;
+    }
+    try {
+      nvml_.emplace(library);
+    } catch (const Unavailable&) {
+      return;  // The reports stay blank.
+    }
+    // Not at once: the card has yet to leave its idle clocks.
+    worker_.emplace().submit([this, stopped = stop_.get_future()] {
+      while (stopped.wait_for(sample_period) == std::future_status::timeout) {
+        sample();
+      }
+    });
+  }
+
+  ~Sampler() { stop(); }
+
+  std::vector<ClockReport> finish() {
+    stop();
+    if (nvml_) {
+      sample();
+    }
+    return reports_;
+  }
+
+ private:
+  void sample() {
+    for (ClockReport& report : reports_) {
+      add_reading(report, nvml_->read(report.uuid));
+    }
+  }
+
+  void stop() {
+    if (worker_) {
+      stop_.set_value();
+      worker_.reset();
+    }
+  }
+
+  std::vector<ClockReport> reports_;
+  std::optional<Nvml> nvml_;
+  std::promise<void> stop_;
+  std::optional<host::WorkerThread> worker_;
+};
+
+ClockWatcher::ClockWatcher(const std::vector<std::string>& uuids, const std::string& library)
+    : sampler_(std::make_unique<Sampler>(uuids, library)) {}
+
+ClockWatcher::~ClockWatcher() = default;
+
+std::vector<ClockReport> ClockWatcher::finish() { return sampler_->finish(); }
+
+}  // namespace gpubench::gpu

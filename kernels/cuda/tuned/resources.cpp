@@ -1,0 +1,41 @@
+#include "kernels/cuda/tuned/resources.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+#include "kernels/backend.hpp"
+
+namespace gpubench::gpu {
+
+void start_cuda_devices(const Placement& placement) {
+  require_valid(placement);
+  if (runtime_of(placement.devices.front()) != Runtime::cuda) {
+    throw std::invalid_argument("the tuned and library variants need a CUDA device");
+  }
+  for (const int device : placement.devices) {
+    start_device(device);
+  }
+}
+
+std::size_t multiprocessors(int device) {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device),
+        "counting multiprocessors");
+  return count;
+}
+
+Phases run_parts(Crew& crew, std::size_t parts, const std::function<Phases(std::size_t)>& job) {
+  std::vector<Phases> results(parts);
+  crew.each([&](std::size_t part) { results[part] = job(part); });
+  Phases slowest;
+  for (const Phases& phases : results) {
+    for (const auto phase :
+         {&Phases::alloc_ms, &Phases::upload_ms, &Phases::compute_ms, &Phases::download_ms}) {
+      slowest.*phase = std::max(slowest.*phase, phases.*phase);
+    }
+  }
+  return slowest;
+}
+
+}  // namespace gpubench::gpu
