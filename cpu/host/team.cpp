@@ -31,8 +31,10 @@ void place(int threads) {
   } else if (static_cast<std::size_t>(threads) <= allowed.size()) {
 #pragma omp parallel num_threads(threads)
     bind_this_thread(allowed.subspan(omp_get_thread_num(), 1));
-    // The calling thread stays where it now is, on the one CPU that no other thread holds.
-    bind_this_thread(allowed.first(threads));
+    if (threads > 2) {
+      // The calling thread stays where it now is, on the one CPU that no other thread holds.
+      bind_this_thread(allowed.first(threads));
+    }
   }
 }
 

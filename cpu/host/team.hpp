@@ -10,6 +10,8 @@ namespace gpubench::host {
 ///
 /// A parallel region may use fewer threads than the team. OpenMP then ends the others, and their
 /// replacements inherit the calling thread's mask; so that mask is the whole team's CPUs, not one.
+/// A team of two loses no thread that way, and pins both: otherwise another program can push the
+/// calling thread onto its partner's CPU, where each spins while the other waits for its turn.
 /// A team of one may run on any of the fastest cores, which keeps MPI ranks apart.
 class Team {
  public:

@@ -64,7 +64,10 @@ std::span<std::byte> LifeBand::halo_below() {
   return std::as_writable_bytes(std::span(bottom_.halo));
 }
 
-void LifeBand::advance_interior(int generations) {
+void LifeBand::advance_interior(int generations, Cells result) {
+  if (!result.empty()) {
+    check_size(result);
+  }
   if (generations < 1 || generations > depth()) {
     throw std::invalid_argument("a Life band advances 1 to " + std::to_string(depth()) +
                                 " generations at a time");
@@ -76,7 +79,7 @@ void LifeBand::advance_interior(int generations) {
   if (has_interior()) {
     slab_.read(layout_.depth, top_.inner);
     slab_.read(rows() - 2 * layout_.depth, bottom_.inner);
-    slab_.advance(pending_generations_, {}, {});
+    slab_.advance(pending_generations_, {}, {}, result);
   }
 }
 

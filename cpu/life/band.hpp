@@ -31,7 +31,7 @@ class LifeBand {
   /// The same in every band, and never more than the thinnest has rows.
   [[nodiscard]] int depth() const { return static_cast<int>(layout_.depth); }
 
-  /// `cells` are the band's own rows() * side.
+  /// `cells` are the band's own rows() * side. They must last until the first advance_edges().
   void load(ConstCells cells);
   void store(Cells cells);
 
@@ -40,8 +40,9 @@ class LifeBand {
   [[nodiscard]] std::span<std::byte> halo_above();
   [[nodiscard]] std::span<std::byte> halo_below();
 
-  /// Touches neither the edges nor the halos.
-  void advance_interior(int generations);
+  /// Touches neither the edges nor the halos. The last call before store() is faster when it is
+  /// given the same cells as `result`; only a new load() may then follow.
+  void advance_interior(int generations, Cells result = {});
   /// Completes those generations from the halos, and renews the edges.
   void advance_edges();
 

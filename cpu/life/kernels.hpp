@@ -47,7 +47,20 @@ struct Lines {
   Word* first = nullptr;     ///< The halo that begins the first line.
   std::ptrdiff_t pitch = 0;  ///< Words from one line to the next; may be negative.
   std::size_t columns = 0;
-  std::size_t count = 0;
+};
+
+/// The lines that a wavefront moves at a time.
+constexpr std::ptrdiff_t wavefront_stride = 6;
+
+/// A stretch of a pass, in place: line i of each generation follows from lines i to i + 2 of the
+/// one before. The first generation covers the lines from `begin` to `end`, and each later one
+/// lags two lines more.
+struct Stretch {
+  std::ptrdiff_t begin = 0;
+  std::ptrdiff_t end = 0;
+  std::ptrdiff_t generations = 0;
+  /// Segments of cells to bring into the cache meanwhile, up to a null one.
+  const std::uint8_t* const* upcoming = nullptr;
 };
 
 struct Kernels {
@@ -61,8 +74,7 @@ struct Kernels {
                       std::uint8_t* const* segments);
   /// Computes the halos of a line from its columns.
   void (*join_line)(const Seams&, Word* line, std::size_t columns);
-  /// In place: each generation has two lines fewer, and its line i follows from lines i to i + 2.
-  void (*advance)(const Seams&, const Lines&, int generations);
+  void (*advance)(const Seams&, const Lines&, const Stretch&);
   /// A whole torus whose rows are one word each, with cell x in bit x.
   void (*advance_small)(Word* rows, std::size_t side, int steps);
   void (*pack_row)(const std::uint8_t* cells, std::size_t width, std::uint32_t* words);

@@ -18,7 +18,7 @@ Layout with_lanes(Layout layout, std::size_t lanes_per_row, std::size_t shares) 
   const std::size_t rows = layout.side / shares;
   const double trip = 0.25 * static_cast<double>(divide_up(rows, layout.stripes()));
   const double wait = shares > 1 ? 1500.0 / static_cast<double>(layout.columns() + 2) : 8.0;
-  constexpr std::size_t deepest = 20;
+  constexpr std::size_t deepest = 25;
   layout.depth = std::min({static_cast<std::size_t>(std::sqrt(trip + wait)), deepest, rows});
   layout.depth = std::max<std::size_t>(layout.depth, 1);
   return layout;

@@ -44,6 +44,11 @@ void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, 
   std::vector<Row> below(shares, Row(side));
   std::vector<Row> sums(shares, Row(side + 2));
   const auto first = [=](std::size_t share) { return life::first_row_of(share, shares, side); };
+  const auto advance = [&](std::size_t share) {
+    advance_byte_rows(&result[first(share) * side], first(share + 1) - first(share), side,
+                      above[share].data(), below[share].data(), sums[share].data());
+  };
+  const int team = static_cast<int>(shares);
 
   std::ranges::copy(grid, result.begin());
   for (int step = 0; step < steps; ++step) {
@@ -51,10 +56,14 @@ void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, 
       std::copy_n(&result[(first(share) + side - 1) % side * side], side, above[share].begin());
       std::copy_n(&result[first(share + 1) % side * side], side, below[share].begin());
     }
-    life::for_each_share(shares, [&](std::size_t share) {
-      advance_byte_rows(&result[first(share) * side], first(share + 1) - first(share), side,
-                        above[share].data(), below[share].data(), sums[share].data());
-    });
+    if (shares == 1) {
+      advance(0);
+      continue;
+    }
+#pragma omp parallel for num_threads(team) schedule(static)
+    for (std::size_t share = 0; share < shares; ++share) {
+      advance(share);
+    }
   }
 }
 

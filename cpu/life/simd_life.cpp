@@ -1,6 +1,10 @@
+#include <omp.h>
+
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
+#include <thread>
 #include <vector>
 
 #include "cpu/life/arguments.hpp"
@@ -12,8 +16,8 @@ namespace gpubench::cpu {
 
 using life::Word;
 
-/// Each thread keeps a slab of the torus, and trades edge rows with its two neighbours between
-/// passes of several generations.
+/// The torus is cut into slabs, which trade edge rows between passes of several generations. A slab
+/// waits only for its two neighbours, never for the whole team.
 class SimdLife::Engine {
  public:
   Engine(Isa isa, int threads) : kernels_(life::kernels_for(isa)), threads_(threads) {}
@@ -23,17 +27,26 @@ class SimdLife::Engine {
     if (side <= life::word_bits) {
       run_small(grid, result, side, steps);
     } else {
-      run_in_slabs(grid, result, side, steps);
+      run_in_slabs({grid, result, side, static_cast<std::size_t>(steps)});
     }
   }
 
  private:
   enum class End : std::uint8_t { top, bottom };
 
-  struct alignas(64) Share {
+  struct Job {
+    ConstCells grid;
+    Cells result;
+    std::size_t side;
+    std::size_t steps;
+  };
+
+  struct Share {
+    std::size_t first_row = 0;
     life::Slab slab;
     /// Both ends, twice: one pass is published while neighbours still read the one before.
     host::Buffer<Word> edges;
+    alignas(64) std::atomic<std::size_t> passes_done = 0;
   };
 
   void run_small(ConstCells grid, Cells result, std::size_t side, int steps) const {
@@ -50,50 +63,97 @@ class SimdLife::Engine {
     }
   }
 
-  void run_in_slabs(ConstCells grid, Cells result, std::size_t side, std::size_t steps) {
+  void run_in_slabs(const Job& job) {
     constexpr std::size_t cells_worth_a_thread = 100'000;
-    const std::size_t count = std::clamp<std::size_t>(side * side / cells_worth_a_thread, 1,
-                                                      std::min<std::size_t>(threads_, side));
-    const life::Layout layout = life::choose_layout(kernels_, side, count);
-    const auto first_row = [=](std::size_t index) {
-      return life::first_row_of(index, count, side);
-    };
-    const std::size_t edge_words = layout.depth * layout.row_words();
-    shares_.resize(count);
-    for (std::size_t index = 0; index < count; ++index) {
-      shares_[index].slab.arrange(layout, first_row(index + 1) - first_row(index));
-      shares_[index].edges.grow_to(4 * edge_words);
-    }
-    const auto edge = [&](std::size_t index, std::size_t pass, End end) {
-      const std::size_t slot = pass % 2 * 2 + (end == End::top ? 0 : 1);
-      return shares_[index % count].edges.span().subspan(slot * edge_words, edge_words);
-    };
+    const std::size_t threads = std::clamp<std::size_t>(job.grid.size() / cells_worth_a_thread, 1,
+                                                        std::min<std::size_t>(threads_, job.side));
+    // Spare slabs let a fast core do more than a slow one, where their ghost rows cost little.
+    constexpr std::size_t slabs_a_thread = 3;
+    constexpr std::size_t rows_worth_a_spare_slab = 1000;
+    const bool spares =
+        threads > 1 && job.side >= threads * slabs_a_thread * rows_worth_a_spare_slab;
+    const std::size_t count = spares ? threads * slabs_a_thread : threads;
+    arrange(job, count);
 
-    // Pass 0 loads the grid; each later one advances it, and the last also stores it.
-    const std::size_t passes = (steps + layout.depth - 1) / layout.depth;
-    for (std::size_t pass = 0; pass <= passes; ++pass) {
-      life::for_each_share(count, [&](std::size_t index) {
-        life::Slab& slab = shares_[index].slab;
-        if (pass == 0) {
-          slab.load(grid.subspan(first_row(index) * side, slab.rows() * side));
-        } else {
-          slab.advance(steps * pass / passes - steps * (pass - 1) / passes,
-                       edge(index + count - 1, pass - 1, End::bottom),
-                       edge(index + 1, pass - 1, End::top));
-        }
-        if (pass == passes) {
-          slab.store(result.subspan(first_row(index) * side, slab.rows() * side));
-        } else {
-          slab.read(0, edge(index, pass, End::top));
-          slab.read(slab.rows() - layout.depth, edge(index, pass, End::bottom));
-        }
-      });
+    const std::size_t turns = (passes_ + 1) * count;
+    if (threads == 1) {
+      for (std::size_t pass = 0; pass < turns; ++pass) {
+        run_pass(job, 0, pass);
+      }
+      return;
+    }
+    std::atomic<std::size_t> next_turn = 0;
+    const int team = static_cast<int>(threads);
+#pragma omp parallel num_threads(team)
+    if (static_cast<std::size_t>(omp_get_num_threads()) == count) {
+      for (std::size_t pass = 0; pass <= passes_; ++pass) {
+        run_pass(job, omp_get_thread_num(), pass);
+      }
+    } else {
+      // Each pass starts one slab further on, between two that were early in the pass before.
+      for (std::size_t turn = next_turn++; turn < turns; turn = next_turn++) {
+        run_pass(job, (turn + turn / count) % count, turn / count);
+      }
+    }
+  }
+
+  void arrange(const Job& job, std::size_t count) {
+    const life::Layout layout = life::choose_layout(kernels_, job.side, count);
+    depth_ = layout.depth;
+    passes_ = (job.steps + depth_ - 1) / depth_;
+    edge_words_ = depth_ * layout.row_words();
+    if (shares_.size() != count) {
+      shares_ = std::vector<Share>(count);
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+      Share& share = shares_[index];
+      share.first_row = life::first_row_of(index, count, job.side);
+      share.slab.arrange(layout, life::first_row_of(index + 1, count, job.side) - share.first_row);
+      share.edges.grow_to(4 * edge_words_);
+      share.passes_done = 0;
+    }
+  }
+
+  std::span<Word> edge(Share& share, std::size_t pass, End end) const {
+    const std::size_t slot = pass % 2 * 2 + (end == End::top ? 0 : 1);
+    return share.edges.span().subspan(slot * edge_words_, edge_words_);
+  }
+
+  /// Pass 0 loads the slab; each later one advances it, and the last also stores it.
+  void run_pass(const Job& job, std::size_t index, std::size_t pass) {
+    Share& above = shares_[(index + shares_.size() - 1) % shares_.size()];
+    Share& own = shares_[index];
+    Share& below = shares_[(index + 1) % shares_.size()];
+    for (const Share* share : {&above, &own, &below}) {
+      while (share->passes_done.load(std::memory_order_acquire) < pass) {
+        std::this_thread::yield();
+      }
+    }
+
+    life::Slab& slab = own.slab;
+    const Cells result = job.result.subspan(own.first_row * job.side, slab.rows() * job.side);
+    if (pass == 0) {
+      slab.load(job.grid.subspan(own.first_row * job.side, result.size()));
+    } else {
+      slab.advance(job.steps * pass / passes_ - job.steps * (pass - 1) / passes_,
+                   edge(above, pass - 1, End::bottom), edge(below, pass - 1, End::top),
+                   pass == passes_ ? result : Cells{});
+    }
+    if (pass == passes_) {
+      slab.store(result);
+    } else {
+      slab.read(0, edge(own, pass, End::top));
+      slab.read(slab.rows() - depth_, edge(own, pass, End::bottom));
+      own.passes_done.store(pass + 1, std::memory_order_release);
     }
   }
 
   const life::Kernels& kernels_;
   int threads_;
   std::vector<Share> shares_;
+  std::size_t depth_ = 0;
+  std::size_t passes_ = 0;
+  std::size_t edge_words_ = 0;
 };
 
 SimdLife::SimdLife(Isa isa, int threads) : engine_(std::make_unique<Engine>(isa, threads)) {}

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <stdexcept>
+#include <utility>
 #include <vector>
 
 namespace gpubench::cpu::life {
@@ -33,6 +35,9 @@ void Slab::arrange(const Layout& layout, std::size_t rows) {
   plane_.grow_to(layout.strands.length + piece);
   rows_ = rows;
   height_ = static_cast<std::ptrdiff_t>((rows + layout.stripes() - 1) / layout.stripes());
+  const auto margin = static_cast<std::ptrdiff_t>(2 * layout.depth + layout.stripes());
+  middle_ = height_ > 2 * margin && layout.width == layout.side ? Range{margin, height_ - margin}
+                                                                : Range{};
   origin_ = 2 * layout.depth;
   words_.grow_to((height_ + 4 * layout.depth) * layout.line_words());
 }
@@ -53,8 +58,8 @@ std::array<Cell*, max_lanes> Slab::segments(Cell* cells, std::ptrdiff_t index) c
   return starts;
 }
 
-void Slab::load_rows(const std::uint8_t* cells) {
-  for (std::ptrdiff_t index = 0; index < height_; ++index) {
+void Slab::pack(const std::uint8_t* cells, Range lines) {
+  for (std::ptrdiff_t index = lines.begin; index < lines.end; ++index) {
     auto sources = segments(cells, index);
     std::ranges::replace(sources, nullptr, cells);  // Any cells will do for a spare lane.
     layout_.kernels->pack_line(layout_.strands, sources.data(), plane_.data(), line(index));
@@ -62,32 +67,42 @@ void Slab::load_rows(const std::uint8_t* cells) {
   }
 }
 
-void Slab::store_rows(std::uint8_t* cells) {
-  for (std::ptrdiff_t index = 0; index < height_; ++index) {
+void Slab::unpack(std::uint8_t* cells, Range lines) {
+  for (std::ptrdiff_t index = lines.begin; index < lines.end; ++index) {
     layout_.kernels->unpack_line(layout_.strands, line(index), plane_.data(),
                                  segments(cells, index).data());
   }
 }
 
 void Slab::load(ConstCells cells) {
+  origin_ = 2 * layout_.depth;
+  stored_ = nullptr;
+  finished_ = false;
   if (layout_.width == layout_.side) {
-    load_rows(cells.data());
+    pack(cells.data(), {0, middle_.begin});
+    pack(cells.data(), {middle_.end, height_});
+    unpacked_ = cells.data();
     return;
   }
   std::vector<std::uint8_t> repeated(rows_ * layout_.width);
   for (std::size_t at = 0; at < repeated.size(); at += layout_.side) {
     std::copy_n(&cells[at / layout_.width * layout_.side], layout_.side, &repeated[at]);
   }
-  load_rows(repeated.data());
+  pack(repeated.data(), {0, height_});
 }
 
 void Slab::store(Cells cells) {
   if (layout_.width == layout_.side) {
-    store_rows(cells.data());
+    if (unpacked_ != nullptr) {
+      pack(std::exchange(unpacked_, nullptr), middle_);
+    }
+    const bool has_middle = std::exchange(stored_, nullptr) == cells.data();
+    unpack(cells.data(), {0, has_middle ? middle_.begin : middle_.end});
+    unpack(cells.data(), {middle_.end, height_});
     return;
   }
   std::vector<std::uint8_t> repeated(rows_ * layout_.width);
-  store_rows(repeated.data());
+  unpack(repeated.data(), {0, height_});
   for (std::size_t row = 0; row < rows_; ++row) {
     std::copy_n(&repeated[row * layout_.width], layout_.side, &cells[row * layout_.side]);
   }
@@ -124,9 +139,8 @@ void Slab::place(std::ptrdiff_t first_row, std::span<const Word> words, std::ptr
   }
 }
 
-void Slab::advance(std::size_t generations, std::span<const Word> above,
-                   std::span<const Word> below) {
-  const auto ghosts = static_cast<std::ptrdiff_t>(generations);
+void Slab::fill_ghosts(std::ptrdiff_t ghosts, std::span<const Word> above,
+                       std::span<const Word> below) {
   // A copy that is out by one stripe's lanes gives each stripe the rows of its neighbour.
   const std::size_t shift = layout_.lanes_per_row;
   if (layout_.stripes() > 1) {
@@ -138,17 +152,71 @@ void Slab::advance(std::size_t generations, std::span<const Word> above,
   }
   place(-static_cast<std::ptrdiff_t>(layout_.depth), above, ghosts);
   place(static_cast<std::ptrdiff_t>(rows_), below, ghosts);
+}
 
+Slab::Range Slab::in_middle(std::ptrdiff_t begin, std::ptrdiff_t count) const {
+  return {std::max(begin, middle_.begin), std::min(begin + count, middle_.end)};
+}
+
+/// Sweeps downwards, packing lines just ahead of the wavefront and unpacking those just behind it,
+/// while the sweep itself prefetches their cells.
+void Slab::advance_converting(std::ptrdiff_t generations, std::uint8_t* result) {
+  const std::uint8_t* const source = std::exchange(unpacked_, nullptr);
+  const Lines lines{.first = line(-generations),
+                    .pitch = static_cast<std::ptrdiff_t>(layout_.line_words()),
+                    .columns = layout_.columns()};
+  const std::ptrdiff_t end = height_ + 2 * generations - 2;
+  for (std::ptrdiff_t front = 0; front < end; front += wavefront_stride) {
+    const std::ptrdiff_t needed = front + 2 - generations;
+    const Range finished = in_middle(front + 2 - 2 * generations, wavefront_stride);
+    std::array<const std::uint8_t*, 2 * wavefront_stride * max_lanes + 1> upcoming{};
+    auto* next = upcoming.data();
+    const auto expect = [&](const std::uint8_t* cells, Range range) {
+      for (std::ptrdiff_t index = range.begin; cells != nullptr && index < range.end; ++index) {
+        next = std::copy_n(segments(cells, index).begin(), layout_.kernels->lanes, next);
+      }
+    };
+    expect(source, in_middle(needed + wavefront_stride, wavefront_stride));
+    expect(result, finished);
+
+    if (source != nullptr) {
+      pack(source, in_middle(needed, wavefront_stride));
+    }
+    layout_.kernels->advance(
+        layout_.seams, lines,
+        {front, std::min(front + wavefront_stride, end), generations, upcoming.data()});
+    if (result != nullptr) {
+      origin_ -= generations;  // Finished lines are already in their new places.
+      unpack(result, finished);
+      origin_ += generations;
+    }
+  }
+  origin_ -= generations;
+}
+
+void Slab::advance(std::size_t generations, std::span<const Word> above,
+                   std::span<const Word> below, Cells result) {
+  if (finished_) {
+    throw std::logic_error("Life rows were advanced after their last pass");
+  }
+  const auto ghosts = static_cast<std::ptrdiff_t>(generations);
+  fill_ghosts(ghosts, above, below);
+  stored_ = result.data();
+  finished_ = !result.empty();
+  if (unpacked_ != nullptr || !result.empty()) {
+    advance_converting(ghosts, result.data());
+    return;
+  }
   // Each generation moves the lines one place against the sweep, so sweeps change direction. That
   // also starts each among the lines that the last one left in the cache.
   const bool downwards = origin_ >= 2 * layout_.depth;
   const auto pitch = static_cast<std::ptrdiff_t>(layout_.line_words());
+  const std::uint8_t* const nothing = nullptr;
   layout_.kernels->advance(layout_.seams,
                            {.first = line(downwards ? -ghosts : height_ + ghosts - 1),
                             .pitch = downwards ? pitch : -pitch,
-                            .columns = layout_.columns(),
-                            .count = height_ + 2 * generations},
-                           static_cast<int>(generations));
+                            .columns = layout_.columns()},
+                           {0, height_ + 2 * ghosts - 2, ghosts, &nothing});
   origin_ = downwards ? origin_ - generations : origin_ + generations;
 }
 

@@ -13,6 +13,9 @@ namespace gpubench::cpu::life {
 
 /// Consecutive rows of a torus, packed, with room for `depth` ghost rows above and below. Rows
 /// travel between slabs of one layout as row_words() words each.
+///
+/// Packing and unpacking wait for memory while generations do not, so all but the lines near the
+/// ends are converted during the first and the last advance().
 class Slab {
  public:
   /// Keeps the memory that it has, if that is enough, and touches none of it.
@@ -20,6 +23,8 @@ class Slab {
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
 
+  /// `cells` must last until the next advance() or store(). Until then, only the 2 * `depth` rows
+  /// at each end may be read.
   void load(ConstCells cells);
   void store(Cells cells);
 
@@ -29,17 +34,27 @@ class Slab {
 
   /// Advances by at most `depth` generations, given the `depth` rows `above` and `below`. Where
   /// they are empty, the `generations` rows at that end of the slab are left unspecified.
-  void advance(std::size_t generations, std::span<const Word> above, std::span<const Word> below);
+  /// The last advance may be given the `result` that store() will then complete.
+  void advance(std::size_t generations, std::span<const Word> above, std::span<const Word> below,
+               Cells result = {});
 
  private:
+  struct Range {
+    std::ptrdiff_t begin = 0;
+    std::ptrdiff_t end = 0;
+  };
+
   /// Where line `index` begins; ghost lines lie before line 0 and after the last.
   [[nodiscard]] std::size_t offset(std::ptrdiff_t index) const;
   [[nodiscard]] Word* line(std::ptrdiff_t index) { return words_.data() + offset(index); }
   /// Where each lane of line `index` begins among `cells`; null past the last row.
   template <class Cell>
   [[nodiscard]] std::array<Cell*, max_lanes> segments(Cell* cells, std::ptrdiff_t index) const;
-  void load_rows(const std::uint8_t* cells);
-  void store_rows(std::uint8_t* cells);
+  void pack(const std::uint8_t* cells, Range lines);
+  void unpack(std::uint8_t* cells, Range lines);
+  [[nodiscard]] Range in_middle(std::ptrdiff_t begin, std::ptrdiff_t count) const;
+  void fill_ghosts(std::ptrdiff_t ghosts, std::span<const Word> above, std::span<const Word> below);
+  void advance_converting(std::ptrdiff_t generations, std::uint8_t* result);
   void place(std::ptrdiff_t first_row, std::span<const Word> words, std::ptrdiff_t ghosts);
 
   Layout layout_;
@@ -48,6 +63,10 @@ class Slab {
   std::size_t rows_ = 0;
   std::ptrdiff_t height_ = 0;  ///< The rows of a stripe.
   std::size_t origin_ = 0;     ///< The lines before line 0, which moves as it is advanced.
+  Range middle_;               ///< The lines that are converted during an advance.
+  const std::uint8_t* unpacked_ = nullptr;  ///< The cells that the middle has yet to be read from.
+  const std::uint8_t* stored_ = nullptr;    ///< The cells that already hold the middle.
+  bool finished_ = false;                   ///< The last pass may leave no room for ghost lines.
 };
 
 }  // namespace gpubench::cpu::life

@@ -92,13 +92,19 @@ class VectorKernels {
 
   template <int Height, bool AcrossLanes>
   static void advance_strip(const Seams& seams, Word* top, std::ptrdiff_t pitch,
-                            std::size_t columns) {
+                            std::size_t columns, const std::uint8_t* upcoming) {
     Window windows[Height] = {};
     shift_strip<Height, false>(windows, top, pitch);
     shift_strip<Height, false>(windows, top + lanes, pitch);
     Word* column = top + 2 * lanes;
     constexpr std::size_t block = 4;  // Unrolled, the windows shift without copying registers.
-    for (std::size_t blocks = columns / block; blocks > 0; --blocks) {
+    for (std::size_t done = 0; done < columns / block; ++done) {
+      if (upcoming != nullptr) {
+#pragma GCC unroll 8
+        for (std::size_t step = 0; step < block; ++step) {
+          __builtin_prefetch(upcoming + ((done * block) + step) * word_bits, 0, 2);
+        }
+      }
 #pragma GCC unroll 8
       for (std::size_t step = 0; step < block; ++step, column += lanes) {
         shift_strip<Height, true>(windows, column, pitch);
@@ -113,37 +119,38 @@ class VectorKernels {
     }
   }
 
-  /// Advances the lines from `begin` to `end`, in the tallest strips that fit.
+  /// Advances the lines from `begin` to `end`, in the tallest strips that fit. Each strip
+  /// prefetches one upcoming segment.
   template <int Height, bool AcrossLanes>
   [[gnu::always_inline]] static void advance_range(const Seams& seams, const Lines& lines,
-                                                   std::ptrdiff_t begin, std::ptrdiff_t end) {
+                                                   std::ptrdiff_t begin, std::ptrdiff_t end,
+                                                   const std::uint8_t* const*& upcoming) {
     for (; begin + Height <= end; begin += Height) {
       advance_strip<Height, AcrossLanes>(seams, lines.first + begin * lines.pitch, lines.pitch,
-                                         lines.columns);
+                                         lines.columns, *upcoming);
+      upcoming += *upcoming != nullptr ? 1 : 0;
     }
     if constexpr (Height > 1) {
-      advance_range<Height - 1, AcrossLanes>(seams, lines, begin, end);
+      advance_range<Height - 1, AcrossLanes>(seams, lines, begin, end, upcoming);
     }
   }
 
   template <bool AcrossLanes>
-  static void advance_wavefront(const Seams& seams, const Lines& lines, int generations) {
-    constexpr std::ptrdiff_t stride = 6;
-    const auto count = static_cast<std::ptrdiff_t>(lines.count) - 2;
-    for (std::ptrdiff_t front = 0; front < count; front += stride) {
-      const std::ptrdiff_t end = std::min(front + stride, count);
-      for (std::ptrdiff_t lag = 0; lag < 2 * std::ptrdiff_t{generations}; lag += 2) {
+  static void advance_wavefront(const Seams& seams, const Lines& lines, Stretch stretch) {
+    for (std::ptrdiff_t front = stretch.begin; front < stretch.end; front += wavefront_stride) {
+      const std::ptrdiff_t end = std::min(front + wavefront_stride, stretch.end);
+      for (std::ptrdiff_t lag = 0; lag < 2 * stretch.generations; lag += 2) {
         advance_range<Set::strip_lines, AcrossLanes>(
-            seams, lines, std::max<std::ptrdiff_t>(front - lag, 0), end - lag);
+            seams, lines, std::max<std::ptrdiff_t>(front - lag, 0), end - lag, stretch.upcoming);
       }
     }
   }
 
-  static void advance(const Seams& seams, const Lines& lines, int generations) {
+  static void advance(const Seams& seams, const Lines& lines, const Stretch& stretch) {
     if (seams.across_lanes) {
-      advance_wavefront<true>(seams, lines, generations);
+      advance_wavefront<true>(seams, lines, stretch);
     } else {
-      advance_wavefront<false>(seams, lines, generations);
+      advance_wavefront<false>(seams, lines, stretch);
     }
   }
 

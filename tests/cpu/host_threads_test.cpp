@@ -132,13 +132,26 @@ TEST(Team, GivesEachThreadItsOwnCpuAndThenLetsGo) {
       const Team team(static_cast<int>(cpus.size()));
       const std::vector<Ids> masks = masks_of_threads();
       ASSERT_EQ(masks.size(), cpus.size());
-      EXPECT_EQ(masks[0], sorted_ids_of(cpus));
+      EXPECT_EQ(masks[0], sorted_ids_of(cpus.size() == 2 ? cpus.first(1) : cpus));
       for (std::size_t thread = 1; thread < cpus.size(); ++thread) {
         EXPECT_EQ(masks[thread], Ids{cpus[thread].id});
       }
     }
     EXPECT_EQ(own_mask(), before);
     EXPECT_EQ(omp_get_max_threads(), threads_before);
+  });
+}
+
+TEST(Team, KeepsItsCpusAfterARegionOfFewerThreads) {
+  with_default_placement([] {
+    const int threads = std::min(static_cast<int>(allowed_cpus().size()), 4);
+    const Team team(threads);
+    int started = 0;
+#pragma omp parallel num_threads(std::max(threads - 1, 1)) reduction(+ : started)
+    ++started;
+    EXPECT_EQ(started, std::max(threads - 1, 1));
+    const Ids last = masks_of_threads().back();
+    EXPECT_EQ(std::count(last.begin(), last.end(), allowed_cpus()[threads - 1].id), 1);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/life/life.hpp"
 
 #include <gtest/gtest.h>
+#include <omp.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
@@ -156,6 +157,18 @@ TEST(Life, MatchesTheReferenceOnGridsSharedAmongManyThreads) {
   }
 }
 
+TEST(Life, MatchesTheReferenceWithSpareSlabs) {
+  const std::vector<Variant> best{fast_variants(2).back()};
+  EXPECT_EQ(differing(best, reference_on(2), soup(6001UL * 6001, 1), 6001, 26), "");
+}
+
+TEST(Life, FinishesWhenFewerThreadsStartThanWereAskedFor) {
+  const int levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  EXPECT_EQ(differing(fast_variants(5), reference_on(1), soup(800UL * 800, 1), 800, 50), "");
+  omp_set_max_active_levels(levels);
+}
+
 TEST(Life, KeepsNothingFromALargerRun) {
   const std::vector<Variant> variants = fast_variants(3);
   for (const std::size_t side : {700, 699, 70, 9, 700}) {
@@ -181,10 +194,13 @@ TEST(Life, RejectsArgumentsThatDoNotFit) {
 /// The halos hold rubbish while the interior advances, as they may in the middle of a transfer.
 void run_as_bands(Isa isa, std::size_t count, ConstCells grid, Cells result, std::size_t side,
                   int steps) {
+  const auto own = [=](auto cells, const LifeBand& band) {
+    return cells.subspan(band.first_row() * side, band.rows() * side);
+  };
   std::vector<LifeBand> bands;
   for (std::size_t index = 0; index < count; ++index) {
     LifeBand& band = bands.emplace_back(isa, side, index, count);
-    band.load(grid.subspan(band.first_row() * side, band.rows() * side));
+    band.load(own(grid, band));
   }
   for (int left = steps; left > 0;) {
     const int generations = between(1, std::min(left, bands[0].depth()));
@@ -192,7 +208,8 @@ void run_as_bands(Isa isa, std::size_t count, ConstCells grid, Cells result, std
     for (LifeBand& band : bands) {
       std::ranges::fill(band.halo_above(), std::byte{poison});
       std::ranges::fill(band.halo_below(), std::byte{poison});
-      band.advance_interior(generations);
+      band.advance_interior(generations,
+                            left == 0 && between(0, 1) == 1 ? own(result, band) : Cells{});
     }
     for (std::size_t index = 0; index < count; ++index) {
       LifeBand& below = bands[(index + 1) % count];
@@ -203,7 +220,7 @@ void run_as_bands(Isa isa, std::size_t count, ConstCells grid, Cells result, std
     std::ranges::for_each(bands, &LifeBand::advance_edges);
   }
   for (LifeBand& band : bands) {
-    band.store(result.subspan(band.first_row() * side, band.rows() * side));
+    band.store(own(result, band));
   }
 }
 
@@ -219,6 +236,15 @@ void check_bands(std::size_t side, std::size_t count) {
 
 TEST(LifeBand, ThickBandsMatchTheWholeTorus) {
   EXPECT_TRUE(rc::check([] { check_bands(between(40, 600), between(1, 5)); }));
+}
+
+TEST(LifeBand, TallBandsMatchThoughTheyAreConvertedAsTheyAdvance) {
+  int left = 6;
+  EXPECT_TRUE(rc::check([&] {
+    if (left-- > 0) {
+      check_bands(between(1700, 2100), between(1, 2));
+    }
+  }));
 }
 
 TEST(LifeBand, BandsAsThinAsOneRowMatchTheWholeTorus) {

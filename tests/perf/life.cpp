@@ -103,17 +103,19 @@ void run_as_bands(std::vector<cpu::LifeBand>& bands, Soup& soup) {
     const int index = omp_get_thread_num();
     cpu::LifeBand& band = bands[index];
     const std::size_t first = band.first_row() * soup.side;
+    const cpu::Cells result = soup.result.span().subspan(first, band.rows() * soup.side);
     band.load(soup.grid.span().subspan(first, band.rows() * soup.side));
     for (int left = steps; left > 0; left -= band.depth()) {
 #pragma omp barrier
       std::ranges::copy(bands[(index + count - 1) % count].bottom_edge(),
                         band.halo_above().begin());
       std::ranges::copy(bands[(index + 1) % count].top_edge(), band.halo_below().begin());
-      band.advance_interior(std::min(left, band.depth()));
+      band.advance_interior(std::min(left, band.depth()),
+                            left > band.depth() ? cpu::Cells{} : result);
 #pragma omp barrier
       band.advance_edges();
     }
-    band.store(soup.result.span().subspan(first, band.rows() * soup.side));
+    band.store(result);
   }
 }
 
