@@ -2,6 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "cpu/isa.hpp"
 
 namespace gpubench::cpu {
 
@@ -9,9 +12,14 @@ struct BlasInfo {
   std::string library;  ///< Such as "OpenBLAS 0.3.21".
   std::string kernel;   ///< The code path that it chose for this CPU, or "unknown".
   int max_threads = 1;  ///< The most that it can really run; asking for more is an error.
+  std::string warning;  ///< Why it will be slower than it should be, and the remedy; mostly empty.
 };
 
 /// The BLAS and LAPACK behind the `Blas` variants; nothing in a build without them.
 [[nodiscard]] std::optional<BlasInfo> blas_info();
+
+/// OpenBLAS falls back to a very old kernel on a CPU that is newer than itself, and is then several
+/// times slower. Returns what to tell the user if `kernel` is one of those and the CPU has `isa`.
+[[nodiscard]] std::string openblas_kernel_warning(std::string_view kernel, Isa isa);
 
 }  // namespace gpubench::cpu

@@ -37,13 +37,15 @@ Vendor openblas() {
   // "OpenBLAS 0.3.21 DYNAMIC_ARCH USE_OPENMP Zen MAX_THREADS=64"; a serial build has no limit
   // there.
   const std::string config = symbol<const char*()>("openblas_get_config")();
+  const std::string kernel = symbol<const char*()>("openblas_get_corename")();
   constexpr std::string_view key = "MAX_THREADS=";
   const std::size_t limit = config.find(key);
-  return {{.library = config.substr(0, config.find(' ', config.find(' ') + 1)),
-           .kernel = symbol<const char*()>("openblas_get_corename")(),
-           .max_threads =
-               limit == std::string::npos ? 1 : std::stoi(config.substr(limit + key.size()))},
-          symbol<void(int)>("openblas_set_num_threads")};
+  return {
+      {.library = config.substr(0, config.find(' ', config.find(' ') + 1)),
+       .kernel = kernel,
+       .max_threads = limit == std::string::npos ? 1 : std::stoi(config.substr(limit + key.size())),
+       .warning = openblas_kernel_warning(kernel, best_isa())},
+      symbol<void(int)>("openblas_set_num_threads")};
 }
 
 Vendor mkl() {

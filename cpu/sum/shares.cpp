@@ -1,14 +1,16 @@
 #include "cpu/sum/shares.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace gpubench::cpu {
 
 double sum_of_shares(std::span<const float> x, int threads, SumKernel kernel) {
-  // About two microseconds of reading from cache, which is what waking a team costs.
+  // About two microseconds of reading from cache. Waking a team costs that for each doubling of it.
   constexpr std::size_t least_share = std::size_t{1} << 15;
-  const std::size_t shares = std::min(static_cast<std::size_t>(threads), x.size() / least_share);
-  if (shares <= 1) {
+  const auto team = static_cast<std::size_t>(threads);
+  const std::size_t shares = std::min(team, x.size() / least_share);
+  if (shares <= 1 || shares < static_cast<std::size_t>(std::bit_width(team))) {
     return kernel(x.data(), x.size());
   }
   constexpr std::size_t cache_line = 64 / sizeof(float);

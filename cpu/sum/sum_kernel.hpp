@@ -3,7 +3,8 @@
 // Eight vectors are added as a tree in float, and only their total is widened to double. Widening
 // every value would halve the speed in cache; three levels of rounding cost at most 1.8e-7 of
 // Σ|x|, at any length, and far less on average. Out of cache, one core reads faster from four
-// places at once than from one, because more requests are then in flight.
+// places at once than from one, because more requests are then in flight. Software prefetches
+// only slow it.
 #include "cpu/simd/vector.hpp"
 
 namespace gpubench::cpu::simd {
@@ -27,23 +28,16 @@ template <class Set>
   constexpr std::size_t least_count = std::size_t{1} << 19;
   // Streams a whole number of pages apart would compete for the same cache sets.
   constexpr std::size_t page = 1024;
-  constexpr std::size_t stagger = (4 * page) + (18 * line_floats);
+  constexpr std::size_t stagger = page + (10 * line_floats);
   return count < least_count ? 0 : (count / sum_streams / page * page) - stagger;
 }
 
 template <class Set>
 double sum_floats(const float* x, std::size_t count) {
   constexpr std::size_t pair = 2 * lanes<Set>;
-  constexpr std::size_t floats_ahead = 512;
   typename Set::Doubles totals{};
   const std::size_t length = stream_length(count);
   for (std::size_t index = 0; index < length; index += pair) {
-#pragma GCC unroll 4
-    for (std::size_t stream = 0; stream < sum_streams; ++stream) {
-      for (std::size_t line = 0; line < pair; line += line_floats) {
-        prefetch_to_l2(x, (stream * length) + index + line + floats_ahead);
-      }
-    }
     totals += tree_sum<Set>(x + index, length);
   }
   std::size_t index = sum_streams * length;

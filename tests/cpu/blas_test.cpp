@@ -10,6 +10,13 @@
 namespace gpubench::cpu {
 namespace {
 
+TEST(OpenBlasKernel, OneFromBeforeAvx2IsReportedWithItsRemedy) {
+  EXPECT_TRUE(openblas_kernel_warning("Prescott", Isa::avx512).ends_with("CORETYPE=SkylakeX"));
+  EXPECT_TRUE(openblas_kernel_warning("Prescott", Isa::avx2).ends_with("CORETYPE=Haswell"));
+  EXPECT_EQ(openblas_kernel_warning("Nehalem", Isa::portable), "");
+  EXPECT_EQ(openblas_kernel_warning("Zen", Isa::avx2), "");
+}
+
 class Blas : public testing::Test {
  protected:
   void SetUp() override {

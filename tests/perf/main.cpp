@@ -11,6 +11,9 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("cpu", gpubench::host::topology().model);
   if (const auto blas = gpubench::cpu::blas_info()) {
     benchmark::AddCustomContext("blas", blas->library + ", kernel " + blas->kernel);
+    if (!blas->warning.empty()) {
+      benchmark::AddCustomContext("warning", blas->warning);
+    }
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
