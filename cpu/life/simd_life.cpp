@@ -67,32 +67,21 @@ class SimdLife::Engine {
     constexpr std::size_t cells_worth_a_thread = 100'000;
     const std::size_t threads = std::clamp<std::size_t>(job.grid.size() / cells_worth_a_thread, 1,
                                                         std::min<std::size_t>(threads_, job.side));
-    // Spare slabs let a fast core do more than a slow one, where their ghost rows cost little.
-    constexpr std::size_t slabs_a_thread = 3;
-    constexpr std::size_t rows_worth_a_spare_slab = 1000;
-    const bool spares =
-        threads > 1 && job.side >= threads * slabs_a_thread * rows_worth_a_spare_slab;
-    const std::size_t count = spares ? threads * slabs_a_thread : threads;
-    arrange(job, count);
-
-    const std::size_t turns = (passes_ + 1) * count;
+    arrange(job, threads);
     if (threads == 1) {
-      for (std::size_t pass = 0; pass < turns; ++pass) {
-        run_pass(job, 0, pass);
-      }
+      run_shares(job, 0, 1);
       return;
     }
-    std::atomic<std::size_t> next_turn = 0;
     const int team = static_cast<int>(threads);
 #pragma omp parallel num_threads(team)
-    if (static_cast<std::size_t>(omp_get_num_threads()) == count) {
-      for (std::size_t pass = 0; pass <= passes_; ++pass) {
-        run_pass(job, omp_get_thread_num(), pass);
-      }
-    } else {
-      // Each pass starts one slab further on, between two that were early in the pass before.
-      for (std::size_t turn = next_turn++; turn < turns; turn = next_turn++) {
-        run_pass(job, (turn + turn / count) % count, turn / count);
+    run_shares(job, omp_get_thread_num(), omp_get_num_threads());
+  }
+
+  /// A thread has several shares only if OpenMP started fewer threads than were asked for.
+  void run_shares(const Job& job, std::size_t thread, std::size_t threads) {
+    for (std::size_t pass = 0; pass <= passes_; ++pass) {
+      for (std::size_t index = thread; index < shares_.size(); index += threads) {
+        run_pass(job, index, pass);
       }
     }
   }

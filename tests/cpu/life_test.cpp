@@ -157,11 +157,6 @@ TEST(Life, MatchesTheReferenceOnGridsSharedAmongManyThreads) {
   }
 }
 
-TEST(Life, MatchesTheReferenceWithSpareSlabs) {
-  const std::vector<Variant> best{fast_variants(2).back()};
-  EXPECT_EQ(differing(best, reference_on(2), soup(6001UL * 6001, 1), 6001, 26), "");
-}
-
 TEST(Life, FinishesWhenFewerThreadsStartThanWereAskedFor) {
   const int levels = omp_get_max_active_levels();
   omp_set_max_active_levels(0);
