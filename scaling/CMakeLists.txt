@@ -5,4 +5,3 @@ add_library(gpubench_scaling STATIC ${sources})
 target_link_libraries(gpubench_scaling PRIVATE fmt::fmt)
 # Fused multiply-adds would make a recalculation's last digits depend on the machine.
 target_compile_options(gpubench_scaling PRIVATE -ffp-contract=off)
-gpubench_optimise_lightly(gpubench_scaling)

@@ -1,5 +1,7 @@
 #include "scaling/limit_share.hpp"
 
+#include <algorithm>
+
 #include "scaling/variant_name.hpp"
 
 namespace gpubench::scaling {
@@ -8,23 +10,15 @@ namespace {
 std::optional<double> peak_for(const SummaryRow& row, const TaskModel& model,
                                const std::vector<Limit>& limits) {
   const bool gpu = row.device_type == DeviceType::Gpu;
-  const Limit* peak = nullptr;
+  double peak = 0;
   for (const Limit& limit : limits) {
-    if (limit.quantity != model.limit || limit.device_type != row.device_type ||
-        limit.machine != row.machine ||
-        (gpu && row.device.find(limit.device) == std::string::npos)) {
-      continue;
+    if (limit.quantity == model.limit && limit.device_type == row.device_type &&
+        limit.machine == row.machine && (!gpu || limit.device == row.device)) {
+      peak = std::max(peak, limit.value);
     }
-    if (gpu && peak != nullptr && peak->device != limit.device) {
-      return std::nullopt;
-    }
-    peak = peak == nullptr || limit.value > peak->value ? &limit : peak;
-  }
-  if (peak == nullptr || peak->value <= 0) {
-    return std::nullopt;
   }
   const std::int64_t devices = gpu ? parse_variant(row.variant).workers.value_or(1) : 1;
-  return peak->value * static_cast<double>(devices);
+  return peak > 0 ? std::optional(peak * static_cast<double>(devices)) : std::nullopt;
 }
 
 }  // namespace

@@ -67,16 +67,6 @@ std::string missing_columns(const CsvSplitter& row, const Schema& schema) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
-
 std::vector<std::size_t> Schema::places_in(const CsvSplitter& row) const {
   std::vector<std::size_t> places(names.size(), absent);
   for (std::size_t field = 0; field < row.size(); ++field) {

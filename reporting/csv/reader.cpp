@@ -177,8 +177,8 @@ bool CsvReader::is_header() const {
   const CsvSplitter& row = *row_;
   const std::string& marker = schema_.names.front();
   for (std::size_t field = 0; field < row.size(); ++field) {
-    const std::string_view text = row[field];
-    if (text.size() >= marker.size() && equal_ignoring_case(trimmed(text), marker)) {
+    const std::string_view text = trimmed(row[field]);
+    if (text.size() == marker.size() && equal_ignoring_case(text, marker)) {
       return schema_.matches(row) == schema_.required;
     }
   }

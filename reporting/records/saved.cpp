@@ -59,6 +59,21 @@ void note_assumptions(Saved& saved, const RawFile& file) {
   }
 }
 
+/// A file with no CaseRuns shows a lost or mistyped row only by its run numbers.
+void note_gaps(Saved& saved, const RawFile& file) {
+  const auto gap =
+      std::find_if(file.cases.begin(), file.cases.end(), [](const scaling::Case& rows) {
+        return rows.run_id.empty() && rows.last_run_number > std::ssize(rows.times_ms);
+      });
+  if (gap != file.cases.end()) {
+    saved.notes.push_back(located(file.path, 0,
+                                  fmt::format("{} {} at size {} has {} of runs 1 to {}; is a row "
+                                              "missing or mistyped? --verify lists all such gaps",
+                                              gap->task, gap->variant, gap->size,
+                                              gap->times_ms.size(), gap->last_run_number)));
+  }
+}
+
 void keep_runs_with_rows(Saved& saved) {
   std::set<std::string> ids;
   for (const RawFile& file : saved.raw_files) {
@@ -96,6 +111,7 @@ Saved read_saved(const fs::path& source) {
   }
   for (const RawFile& file : saved.raw_files) {
     note_assumptions(saved, file);
+    note_gaps(saved, file);
   }
   if (folder) {
     saved.skips = read_skips(source / skips_file);

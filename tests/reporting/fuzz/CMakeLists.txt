@@ -1,0 +1,21 @@
+# The raw reader's libFuzzer target: a project of its own, since it needs Clang. From the root:
+#   CXX=clang++ cmake -S tests/reporting/fuzz -B build/fuzz && cmake --build build/fuzz
+#   mkdir build/corpus
+#   build/fuzz/fuzz_raw_reader -max_total_time=600 build/corpus tests/reporting/fixtures/v1
+cmake_minimum_required(VERSION 3.25)
+project(gpubench_fuzz CXX)
+
+find_package(fmt REQUIRED)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
+file(GLOB sources ${root}scaling/*.cpp ${root}reporting/csv/*.cpp)
+foreach(name file_error files layout table tables text records/codec records/known_names records/raw_file)
+  list(APPEND sources ${root}reporting/${name}.cpp)
+endforeach()
+
+add_executable(fuzz_raw_reader raw_reader.cpp ${sources})
+set_target_properties(fuzz_raw_reader PROPERTIES CXX_STANDARD 20 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(fuzz_raw_reader PRIVATE ${root})
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(fuzz_raw_reader PRIVATE -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
+target_link_options(fuzz_raw_reader PRIVATE ${sanitizers})
+target_link_libraries(fuzz_raw_reader PRIVATE fmt::fmt csv)

@@ -1,0 +1,140 @@
+#pragma once
+
+// Folders of made-up results, for tests of reading and writing them.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <map>
+
+#include "reporting/derived.hpp"
+#include "reporting/file_error.hpp"
+#include "reporting/results_folder.hpp"
+#include "tests/scaling/made_up.hpp"
+
+namespace gpubench::made_up {
+
+namespace fs = std::filesystem;
+
+inline const std::string six_columns = "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid\n";
+
+/// A new folder, removed with all in it.
+class Scratch {
+ public:
+  Scratch() {
+    std::string name = fs::temp_directory_path() / "gpubench-test-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw std::runtime_error("cannot create " + name);
+    }
+    path_ = name;
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] fs::path operator/(const fs::path& name) const { return path_ / name; }
+
+ private:
+  fs::path path_;
+};
+
+inline std::string read_text(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+inline void write_text(const fs::path& file, const std::string& text) {
+  fs::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << text;
+}
+
+/// Every occurrence.
+inline std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  for (std::size_t at = text.find(old); at != std::string::npos;
+       at = text.find(old, at + with.size())) {
+    text.replace(at, old.size(), with);
+  }
+  return text;
+}
+
+/// The bytes of each file under a folder.
+inline std::map<fs::path, std::string> snapshot(const fs::path& folder) {
+  std::map<fs::path, std::string> files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    files[entry.path().lexically_relative(folder)] = entry.is_directory() ? "" : read_text(entry);
+  }
+  return files;
+}
+
+/// The message of the FileError that `action` throws; empty if it throws none.
+inline std::string refusal(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const reporting::FileError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+/// Passes if `text` has `part`.
+inline testing::AssertionResult says(const std::string& text, const std::string& part) {
+  return testing::AssertionResult(text.find(part) != std::string::npos)
+         << '"' << text << "\" against \"" << part << '"';
+}
+
+inline scaling::RunRecord run_on(const std::string& machine = "box",
+                                 const std::string& cpu = "Ryzen") {
+  return {.settings = {{matmul, {{"seed", "42"}}}, {life, {{"seed", "42"}, {"steps", "100"}}}},
+          .machine = {.name = machine, .cpu = {.model = cpu, .usable_cores = 2}},
+          .build = {.version = "1.0.0", .commit = "abc"}};
+}
+
+/// A valid case, whose runs take `time_ms`, and 1% more each.
+inline std::vector<scaling::Sample> rows(const std::string& variant, std::int64_t size,
+                                         double time_ms, int runs = 3,
+                                         const std::string& task = matmul) {
+  std::vector<scaling::Sample> samples;
+  samples.reserve(runs);
+  for (int run = 0; run < runs; ++run) {
+    samples.push_back({.task = task,
+                       .variant = variant,
+                       .size = size,
+                       .time_ms = time_ms * (1 + run / 100.0),
+                       .valid = true,
+                       .checksum = 1e6,
+                       .device_type = device_type(variant)});
+  }
+  return samples;
+}
+
+inline void recalc(const fs::path& folder) {
+  reporting::write_derived(folder, scaling::analyse(reporting::load(folder), models()));
+}
+
+/// A whole run, with its derived files.
+inline void save_run(const fs::path& path, const std::vector<std::vector<scaling::Sample>>& cases,
+                     const scaling::RunRecord& record = run_on(),
+                     reporting::Start start = reporting::Start::Replace,
+                     scaling::Study study = scaling::Study::Strong) {
+  reporting::ResultsFolder folder(path);
+  folder.begin_run(record, study, start);
+  for (const auto& samples : cases) {
+    folder.append_case(samples);
+  }
+  scaling::RunRecord stored = folder.run();
+  stored.finished = true;
+  folder.update_run(stored);
+  recalc(path);
+}
+
+inline std::vector<scaling::Case> strong_cases(const fs::path& source) {
+  return reporting::load(source).of(scaling::Study::Strong).cases;
+}
+
+}  // namespace gpubench::made_up

@@ -1,0 +1,259 @@
+// What works on saved results: recalculating, merging and verifying.
+
+#include <algorithm>
+
+#include "reporting/layout.hpp"
+#include "reporting/merge.hpp"
+#include "reporting/tables.hpp"
+#include "reporting/verify.hpp"
+#include "tests/reporting/saved_results.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using namespace made_up;
+using scaling::Study;
+
+const fs::path version1 = fs::path(GPUBENCH_FIXTURES) / "v1";
+
+std::string faults_of(const fs::path& source) {
+  std::string text;
+  for (const Fault& fault : verify(source, models()).faults) {
+    text += fault.text() + '\n';
+  }
+  return text;
+}
+
+void edit(const fs::path& file, const std::string& old, const std::string& with) {
+  ASSERT_TRUE(says(read_text(file), old));
+  write_text(file, replaced(read_text(file), old, with));
+}
+
+class SavedResults : public testing::Test {
+ protected:
+  std::string merge_refusal(const std::vector<fs::path>& inputs) {
+    const auto before = snapshot(scratch.path());
+    std::string message = refusal([&] { merge(inputs, out); });
+    EXPECT_EQ(snapshot(scratch.path()), before);
+    return message;
+  }
+
+  Scratch scratch;
+  fs::path first = scratch / "first";
+  fs::path second = scratch / "second";
+  fs::path out = scratch / "out";
+};
+
+TEST_F(SavedResults, FormatVersion1OpensAndGivesTheSameBytes) {
+  fs::copy(version1, out);
+  for (const DerivedFile& file : derived_files()) {
+    fs::remove(out / file.name);
+  }
+  recalc(out);
+  EXPECT_EQ(snapshot(out), snapshot(version1));
+  EXPECT_EQ(faults_of(version1), "");
+  const scaling::Results results = load(version1);
+  EXPECT_TRUE(results.notes.empty());
+  EXPECT_EQ(cell_text(skips_table(results.skips).cell(0, 1)), results.skips.at(0).variant);
+  EXPECT_EQ(limits_table(results.limits).find_column("Value"), 4U);
+}
+
+TEST_F(SavedResults, EveryTableIsAKnownFileWithAMachine) {
+  scaling::Analysis analysis;
+  for (const Study study : all_studies()) {
+    analysis.studies.insert(study);
+  }
+  analysis.granularity = {{Study::Granularity, {}},
+                          {Study::WeakGranularity, {}},
+                          {Study::Ilgpu, {}},
+                          {Study::WeakIlgpu, {}}};
+  const std::vector<Table> all = tables(analysis);
+  EXPECT_EQ(write_derived(scratch.path(), analysis).size(), all.size());
+  EXPECT_EQ(derived_files().size(), all.size());
+  for (const Table& table : all) {
+    EXPECT_TRUE(table.find_column("Machine")) << table.name();
+  }
+}
+
+TEST_F(SavedResults, RecalcDoesOneKindAndRemovesWhatIsStale) {
+  save_run(out, {rows("Sequential", 8, 1)});
+  const auto write = [&](Scope scope) { write_derived(out, analyse(load(out), models()), scope); };
+  EXPECT_TRUE(says(refusal([&] { write(Scope::Weak); }), "weak_raw_results.csv: no such file"));
+
+  save_run(out, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Weak);
+  write_text(out / "summary.csv", "old");
+  write_text(out / "weak_summary.csv", "old");
+  write(Scope::Weak);
+  EXPECT_EQ(read_text(out / "summary.csv"), "old");
+  EXPECT_NE(read_text(out / "weak_summary.csv"), "old");
+
+  fs::remove(out / "weak_raw_results.csv");
+  write(Scope::Strong);
+  EXPECT_TRUE(fs::exists(out / "weak_summary.csv"));
+  write(Scope::All);
+  EXPECT_FALSE(fs::exists(out / "weak_summary.csv"));
+}
+
+TEST_F(SavedResults, ARawFileAloneFindsItsRunOrSaysWhatItAssumes) {
+  scaling::RunRecord record = run_on();
+  record.settings[life]["steps"] = "7";
+  save_run(out, {rows("Sequential", 8, 1, 3, life)}, record, Start::Replace, Study::Weak);
+  const auto steps = [&] {
+    return load(out / "weak_raw_results.csv").of(Study::Weak).settings.at(life).at("steps");
+  };
+  EXPECT_EQ(steps(), "7");
+  fs::remove(out / "run.json");
+  EXPECT_EQ(steps(), "100");
+  EXPECT_TRUE(says(load(out).notes.at(0), "steps = 100"));
+}
+
+TEST_F(SavedResults, MergePoolsOneMachineAndCountsARunOnce) {
+  save_run(first, {rows("Sequential", 8, 1)});
+  save_run(second, {rows("Sequential", 8, 2)});
+  const auto inputs = std::pair(snapshot(first), snapshot(second));
+  EXPECT_TRUE(says(merge({first, second, first / "raw_results.csv"}, out).at(0), "count once"));
+  const std::string once = read_text(out / "raw_results.csv");
+  merge({second}, out);
+  EXPECT_EQ(read_text(out / "raw_results.csv"), once);
+  EXPECT_EQ(strong_cases(out).at(0).times_ms.size(), 6U);
+  EXPECT_EQ(load(out).runs.size(), 2U);
+  EXPECT_EQ(faults_of(out), "");
+  EXPECT_EQ(std::pair(snapshot(first), snapshot(second)), inputs);
+}
+
+TEST_F(SavedResults, MergeOfEveryStudyWithItselfChangesNoRow) {
+  merge({version1, version1}, out);
+  recalc(out);
+  for (const DerivedFile& file : derived_files()) {
+    EXPECT_EQ(read_text(out / file.name), read_text(version1 / file.name));
+  }
+  EXPECT_EQ(load(out).skips, load(version1).skips);
+  EXPECT_EQ(load(out).limits, load(version1).limits);
+}
+
+TEST_F(SavedResults, MergeKnowsRowsWithNoRunIdInAnySpelling) {
+  const std::string csv = six_columns + "Sort,Quick,8,1,1.5,True\nSort,Quick,8,2,2.5,True\n";
+  write_text(scratch / "a.csv", csv);
+  write_text(scratch / "b.csv", replaced(csv, ",", ";"));
+  write_text(scratch / "c.csv", replaced(csv, "2.5", "3.5"));
+  merge({scratch / "a.csv", scratch / "b.csv", scratch / "c.csv"}, out);
+  merge({scratch / "b.csv"}, out);
+  EXPECT_EQ(strong_cases(out).at(0).times_ms, (std::vector{1.5, 2.5, 1.5, 3.5}));
+}
+
+TEST_F(SavedResults, MergeKeepsApartTwoMachinesOfOneName) {
+  save_run(first, {rows("Sequential", 8, 1)}, run_on("localhost", "Ryzen"));
+  save_run(second, {rows("Sequential", 8, 2)}, run_on("localhost", "Xeon"));
+  EXPECT_TRUE(says(merge({first, second}, out).at(0), "CPU: Ryzen, against Xeon"));
+  save_run(second, {rows("Sequential", 8, 2)}, run_on("localhost", "Xeon"), Start::Append);
+  merge({second}, out);
+  const scaling::Results results = load(out);
+  const auto& cases = results.of(Study::Strong).cases;
+  ASSERT_EQ(cases.size(), 2U);
+  EXPECT_EQ(cases[1].machine, "localhost (2)");
+  EXPECT_EQ(cases[1].times_ms.size(), 6U);
+  EXPECT_EQ(results.latest_run_on("localhost (2)")->machine.cpu.model, "Xeon");
+}
+
+TEST_F(SavedResults, MergeRefusesWhatMustNotMix) {
+  std::vector samples = rows("Cuda", 8, 1, 1);
+  samples[0].device = "A100";
+  save_run(first, {samples});
+  samples[0].device = "H100";
+  save_run(second, {samples});
+  EXPECT_TRUE(says(merge_refusal({first, second}), "two devices"));
+  scaling::RunRecord reseeded = run_on("other");
+  reseeded.settings[matmul]["seed"] = "1";
+  save_run(second, {samples}, reseeded);
+  EXPECT_TRUE(says(merge_refusal({first, second}), "seed: 1, against 42"));
+  EXPECT_TRUE(says(merge_refusal({first, scratch / "absent"}), "no such file"));
+  out = first;
+  EXPECT_TRUE(says(merge_refusal({first / "."}), "an input never changes"));
+  EXPECT_TRUE(says(merge_refusal({first / "raw_results.csv"}), "an input never changes"));
+}
+
+TEST_F(SavedResults, VerifyNamesEachFaultOfADerivedFile) {
+  save_run(out, {rows("Sequential", 8, 2, 1), rows("Parallel_2", 8, 0.5, 1)});
+  const fs::path summary = out / "summary.csv";
+  const auto with = [&](const std::string& old, const std::string& edited) {
+    recalc(out);
+    edit(summary, old, edited);
+    return faults_of(out);
+  };
+  EXPECT_EQ(with("Sequential,8,2.00000", "Sequential,8,2.00001"), "");
+  EXPECT_EQ(with("Sequential,8,2.00000", "Sequential,8,2"), "");
+  EXPECT_TRUE(says(with("Sequential,8,2.00000", "Sequential,8,2.00002"),
+                   "summary.csv:2: MedianMs is 2.00002, but the raw rows give 2.00000"));
+  EXPECT_TRUE(says(with("Parallel_2,8,0.500000", "Parallel_2,8,1"), "summary.csv:3: MedianMs"));
+  EXPECT_TRUE(says(with("Parallel_2,8,0.500000", "Parallel_2,8,x"), "summary.csv:3: MedianMs"));
+  EXPECT_TRUE(says(with("True", "False"), "summary.csv:2: IsValid"));
+  const std::string renamed = with("Parallel_2", "Parallel_3");
+  EXPECT_TRUE(says(renamed, "summary.csv:3: the raw rows give no such row"));
+  EXPECT_TRUE(says(renamed, "a row is missing: MatrixMultiply, Parallel_2, 8"));
+  EXPECT_TRUE(says(with("TaskName", "Task"), "summary.csv:1: the header has no column"));
+  fs::remove(summary);
+  EXPECT_EQ(faults_of(out), "");
+}
+
+TEST_F(SavedResults, VerifyNamesEachFaultOfARawFile) {
+  write_text(out / "raw_results.csv", six_columns +
+                                          "Sort,A,8,1,1,True\nSort,A,8,3,1,False\n"
+                                          "Sort,B,8,1,1,True\nSort,B,8,1,1,True\nSort,B,8,2,");
+  EXPECT_EQ(faults_of(out),
+            "raw_results.csv:3: Sort A at size 8 gave an invalid result\n"
+            "raw_results.csv:3: Sort A at size 8 has run 3 but no run 2\n"
+            "raw_results.csv:5: Sort B at size 8 has run 1 twice\n"
+            "raw_results.csv:6: left out the last line, which is cut short as by a killed run\n");
+}
+
+TEST_F(SavedResults, VerifyBlamesTheOddChecksum) {
+  const auto faults_with = [&](const std::string& task, double checksum) {
+    std::vector odd = rows("Sequential", 8, 1, 1, task);
+    odd[0].checksum = checksum;
+    save_run(out, {rows("Sequential", 8, 1, 1, task), rows("Simd_1", 8, 1, 1, task)});
+    save_run(out, {odd}, run_on("other"), Start::Append);
+    return faults_of(out);
+  };
+  EXPECT_EQ(faults_with(matmul, 1e6 + 9), "");
+  EXPECT_TRUE(says(faults_with(matmul, 1e6 - 11), "raw_results.csv:4: the checksum"));
+  EXPECT_TRUE(says(faults_with(life, 1e6 + 1), "1000001 for Sequential on other, but 1000000"));
+}
+
+class ThesisData : public SavedResults {
+ protected:
+  void SetUp() override {
+    const char* folder = std::getenv("GPUBENCH_THESIS_DATA");
+    if (folder == nullptr || *folder == '\0') {
+      GTEST_SKIP() << "GPUBENCH_THESIS_DATA is not set";
+    }
+    thesis = folder;
+  }
+
+  fs::path thesis;
+};
+
+TEST_F(ThesisData, GivesThePublishedTables) {
+  EXPECT_EQ(faults_of(thesis), "");
+  EXPECT_EQ(verify(thesis, models()).files,
+            (std::vector<std::string>{"raw_results.csv", "summary.csv", "parallel1_analysis.csv",
+                                      "amdahl_analysis.csv"}));
+  EXPECT_FALSE(verify(thesis, models(), 4).faults.empty());
+}
+
+TEST_F(ThesisData, GivesThePublishedVerdict) {
+  std::vector<std::string> found;
+  const scaling::Analysis analysis = analyse(load(thesis), models());
+  for (const scaling::CrossoverRow& row : analysis.verdict.crossovers) {
+    if (row.gpu_variant == scaling::best_gpu) {
+      found.push_back(row.task + ' ' + row.baseline + ' ' + std::to_string(*row.crossover_size) +
+                      ' ' + std::to_string(std::lround(row.max_speedup)));
+    }
+  }
+  EXPECT_EQ(found, (std::vector<std::string>{
+                       "GameOfLife Sequential 32 1561", "GameOfLife BestCpu 64 259",
+                       "MatrixMultiply Sequential 256 6534", "MatrixMultiply BestCpu 256 637"}));
+  EXPECT_EQ(load_gpu_rows(thesis).samples.size(), 460U);
+}
+
+}  // namespace
+}  // namespace gpubench::reporting
