@@ -11,14 +11,12 @@ export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
 
 # The second limit is below the kernels' usual group, and no power of two.
 for largest_group in 1024 24; do
+  status=0
   output=$(oclgrind --check-api --data-races --uniform-writes --max-wgsize "$largest_group" \
-    --log "$log" "$1" --gtest_filter='*.KernelsHandleSquaresAndBands/OpenCL') || {
-    echo "$output"
-    exit 1
-  }
+    --log "$log" "$1" --gtest_filter='*.KernelsHandleSquaresAndBands/OpenCL') || status=$?
   [[ $output != *'built without OpenCL'* ]] || exit 77
   # oclgrind exits with 0 whatever it finds, and so does a test that is skipped.
-  if [[ -s $log || $output != *'[  PASSED  ] 1 test.'* ]]; then
+  if [[ $status != 0 || -s $log || $output != *'[  PASSED  ] 1 test.'* ]]; then
     echo "$output"
     cat "$log"
     exit 1
