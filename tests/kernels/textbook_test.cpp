@@ -144,13 +144,13 @@ TEST_P(Textbook, ReportsFourPhasesThatFitInsideTheRun) {
 }
 
 TEST_P(Textbook, ThreadsUseTheirOwnSolversAtOnce) {
-  std::vector<std::future<void>> threads;
-  for (std::size_t thread = 0; thread < 4; ++thread) {
-    threads.push_back(std::async(std::launch::async, [this, thread] {
+  std::vector<std::future<void>> threads(4);
+  for (std::size_t thread = 0; thread < threads.size(); ++thread) {
+    threads[thread] = std::async(std::launch::async, [this, thread] {
       for (int repeat = 0; repeat < 4; ++repeat) {
         expect_all_solved(on_devices(1 + (thread % 3)), 20 + thread, 12);
       }
-    }));
+    });
   }
   for (std::future<void>& thread : threads) {
     thread.get();

@@ -38,7 +38,10 @@ using testing::ThrowsMessage;
 
 class SimulatedMachine : public DeviceTest {
  protected:
-  ~SimulatedMachine() override { lost_device = -1; }
+  void TearDown() override {
+    lost_device = -1;
+    DeviceTest::TearDown();
+  }
 
   static Inventory inventory_with_driver(int version) {
     simulate({.driver_version = version});
