@@ -4,7 +4,7 @@ namespace gpubench::gpu {
 
 ProfilerRange::ProfilerRange(const char* /*name*/) {}
 
-ProfilerRange::~ProfilerRange() = default;  // NOLINT(performance-trivially-destructible)
+ProfilerRange::~ProfilerRange() {}
 
 class ClockWatcher::Sampler {
  public:

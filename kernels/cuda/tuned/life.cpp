@@ -37,6 +37,7 @@ class TunedBand final : public LifeBand {
   }
 
   void upload(std::span<const std::uint8_t> own_rows) override {
+    const ProfilerRange range("upload");
     pipeline_.upload(packed_rows(), shape_.columns, [&](Slice rows, void* staged) {
       cpu::pack_rows(&own_rows[rows.first * shape_.columns], shape_.columns, rows.count,
                      static_cast<std::uint32_t*>(staged), words_);
@@ -44,9 +45,13 @@ class TunedBand final : public LifeBand {
     grid_->load({shape_.halo, shape_.rows});
   }
 
-  void advance(std::size_t steps) override { grid_->advance(steps); }
+  void advance(std::size_t steps) override {
+    const ProfilerRange range("compute");
+    grid_->advance(steps);
+  }
 
   void download(std::span<std::uint8_t> own_rows) override {
+    const ProfilerRange range("download");
     grid_->store({shape_.halo, shape_.rows});
     queue_.finish();
     pipeline_.download(packed_rows(), shape_.columns, [&](Slice rows, void* staged) {
