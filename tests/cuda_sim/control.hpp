@@ -45,7 +45,7 @@ struct Config {
   Peers peers = Peers::on;       ///< GPUBENCH_SIM_PEERS=on|off|lossy
   /// GPUBENCH_SIM_DRIVER; 0 is no driver, and one below the runtime's 13000 is too old.
   int driver_version = 13000;
-  bool vendor_libraries = true;  ///< GPUBENCH_SIM_LIBRARIES=on|off: whether cuBLAS and NVML load.
+  bool vendor_libraries = true;  ///< GPUBENCH_SIM_LIBRARIES=on|off: whether the stand-ins load.
   std::set<std::string> failing_nvml_calls;  ///< By name, as under MIG and WSL.
   /// GPUBENCH_SIM_FAIL_ALLOCATION: this device allocation, counted from 1, runs out of memory.
   std::optional<std::size_t> fail_allocation;

@@ -12,6 +12,8 @@ namespace {
 std::map<std::string, Symbols>& stand_ins() {
   static std::map<std::string, Symbols> libraries = {
       {"libcublas.so.13", cublas_symbols()},
+      {"libcusolver.so.12", cusolver_symbols()},
+      {"libcusolverMg.so.12", cusolver_mg_symbols()},
       {"libnvidia-ml.so.1", nvml_symbols()},
   };
   return libraries;

@@ -13,6 +13,8 @@ using Symbols = std::map<std::string, void*>;
 #define CUDA_SIM_SYMBOL(function) {#function, reinterpret_cast<void*>(&(function))}
 
 [[nodiscard]] Symbols cublas_symbols();
+[[nodiscard]] Symbols cusolver_symbols();
+[[nodiscard]] Symbols cusolver_mg_symbols();
 [[nodiscard]] Symbols nvml_symbols();
 
 }  // namespace cuda_sim

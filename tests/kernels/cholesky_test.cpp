@@ -1,0 +1,130 @@
+// cuSOLVER and cusolverMg, on the stand-ins and on real devices.
+
+#include <stdexcept>
+#include <string>
+
+#include "tests/kernels/cholesky_support.hpp"
+#include "tests/kernels/support.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+struct Way {
+  std::string name;
+  std::size_t devices = 0;  ///< For cusolverMg; with none, cuSOLVER runs.
+  bool one_card = false;
+  bool peer_access = true;
+};
+
+class Cholesky : public testing::WithParamInterface<Way>, public DeviceTest {
+ protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    if (IsSkipped() || is_simulated()) {
+      return;
+    }
+    try {
+      static_cast<void>(open({1, 1}));
+    } catch (const Unavailable& absent) {
+      GTEST_SKIP() << absent.what();
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<CholeskySolver> open(const CholeskyJob& job,
+                                                     std::size_t tile = 32) const {
+    const Way& way = GetParam();
+    if (way.devices == 0) {
+      return open_library_cholesky(on_devices(1), job);
+    }
+    Placement placement = on_devices(way.one_card ? 1 : way.devices);
+    placement.devices.resize(way.devices, placement.devices.front());
+    placement.peer_access = way.peer_access;
+    return open_multi_cholesky(placement, job, tile);
+  }
+
+  void expect_solved(const CholeskyJob& job, std::size_t tile = 32) const {
+    EXPECT_TRUE(solves_cholesky(*open(job, tile), job)) << "tile " << tile;
+  }
+};
+
+TEST_P(Cholesky, SolvesAndInvertsAroundEveryTileEdge) {
+  for (const std::size_t order : {1, 2, 3, 8, 31, 32, 33, 127, 128, 129, 167}) {
+    expect_solved({order, 2});
+    expect_solved({order, 0});
+  }
+}
+
+TEST_P(Cholesky, TakesTilesOfAnyWidth) {
+  for (const std::size_t tile : {1, 5, 256, 100'000}) {
+    expect_solved({43, 1}, tile);
+    expect_solved({43, 0}, tile);
+  }
+}
+
+TEST_P(Cholesky, SpansSeveralTilesOfTheUsualWidth) {
+  // A real library changes its method with the size, and the stand-ins do not.
+  const std::size_t order = is_simulated() ? 261 : 1301;
+  expect_solved({order, 2}, 256);
+  expect_solved({order, 0}, 256);
+}
+
+TEST_P(Cholesky, SolvesMoreRightHandSidesThanATile) {
+  for (const std::size_t columns : {8, 9, 37, 300}) {
+    expect_solved({41, columns}, 8);
+  }
+}
+
+TEST_P(Cholesky, KeepsNothingOfAnEarlierRun) {
+  for (const CholeskyJob job : {CholeskyJob{70, 35}, CholeskyJob{70, 0}}) {
+    const auto solver = open(job);
+    for (const std::uint64_t seed : {1, 2, 3}) {
+      EXPECT_TRUE(solves_cholesky(*solver, job, seed));
+    }
+  }
+}
+
+TEST_P(Cholesky, NamesTheMinorThatFailsAndRunsAgain) {
+  for (const CholeskyJob job : {CholeskyJob{100, 2}, CholeskyJob{100, 0}}) {
+    const auto solver = open(job);
+    for (const std::size_t minor : {1, 33, 100}) {
+      CholeskySystem system(job);
+      system.at(minor - 1, minor - 1) = -1;
+      const std::vector<double> rhs = system.rhs;
+      try {
+        solver->run(system.a, system.rhs);
+        ADD_FAILURE() << "minor " << minor << " went unnoticed";
+      } catch (const cpu::NotPositiveDefinite& error) {
+        EXPECT_EQ(error.order(), minor);
+      }
+      EXPECT_EQ(system.rhs, rhs);
+      EXPECT_EQ(system.at(minor - 1, minor - 1), -1);
+    }
+    EXPECT_TRUE(solves_cholesky(*solver, job));
+  }
+}
+
+TEST_P(Cholesky, ReportsItsPhases) {
+  CholeskySystem system({64, 2});
+  const Phases phases = open(system.job)->run(system.a, system.rhs);
+  EXPECT_GT(phases.alloc_ms, 0);
+  EXPECT_GT(phases.upload_ms, 0);
+  EXPECT_GT(phases.compute_ms, 0);
+  EXPECT_GT(phases.download_ms, 0);
+}
+
+TEST_P(Cholesky, RefusesSizesThatDoNotFit) {
+  EXPECT_THROW(static_cast<void>(open({0, 1})), std::invalid_argument);
+  EXPECT_THROW(static_cast<void>(open({4, std::size_t{1} << 31})), std::invalid_argument);
+  CholeskySystem system({4, 2});
+  EXPECT_THROW(open({5, 2})->run(system.a, system.rhs), std::invalid_argument);
+  EXPECT_THROW(open({4, 3})->run(system.a, system.rhs), std::invalid_argument);
+}
+
+INSTANTIATE_TEST_SUITE_P(Libraries, Cholesky,
+                         testing::Values(Way{"Cusolver"}, Way{"Mg1", 1}, Way{"Mg2", 2},
+                                         Way{"Mg3", 3}, Way{"Mg4", 4}, Way{"Mg3OnOneCard", 3, true},
+                                         Way{"Mg2NoP2p", 2, false, false}),
+                         [](const auto& instance) { return instance.param.name; });
+
+}  // namespace
+}  // namespace gpubench::gpu
