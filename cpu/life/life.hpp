@@ -25,8 +25,8 @@ void life_parallel(ConstCells grid, Cells result, std::size_t side, int steps, i
 /// few rows for each thread.
 void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, int threads);
 
-/// The tuned kernel, one bit per cell. It keeps its buffers (about a quarter of a grid) between
-/// runs, and uses a single thread on grids too small to gain from a team.
+/// The tuned kernel, one bit per cell. It keeps its buffers (about a sixth of a grid) between
+/// runs, and uses at most one thread for every 100,000 cells.
 class SimdLife {
  public:
   SimdLife(Isa isa, int threads);
