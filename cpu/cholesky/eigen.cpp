@@ -71,6 +71,7 @@ void factorise(MatrixView<double> a, int threads) {
                    threads == 1 ? factorise_alone(matrix) : factorise_in_panels(matrix, threads));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): solveInPlace() casts the const away.
 void substitute(const Matrix& l, Matrix rhs) {
   l.triangularView<Lower>().solveInPlace(rhs);
   l.adjoint().triangularView<Eigen::Upper>().solveInPlace(rhs);

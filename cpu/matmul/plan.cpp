@@ -32,7 +32,7 @@ std::size_t widest_band(const ProductPlan& plan, std::size_t cache, std::size_t 
 
 std::size_t useful_workers(ProductShape shape, std::size_t threads) {
   // A few microseconds of arithmetic. Waking a team costs about that for each doubling of it.
-  constexpr std::size_t least_share = std::size_t{1} << 17;
+  constexpr std::size_t least_share = std::size_t{3} << 16;
   const std::size_t shares = shape.rows * shape.cols / divide_up(least_share, shape.depth);
   return shares < static_cast<std::size_t>(std::bit_width(threads)) ? 1 : std::min(shares, threads);
 }
@@ -42,11 +42,10 @@ std::vector<std::size_t> band_edges(std::size_t cols, std::size_t tile_cols, std
   // A few columns left over join the last band, since a band of their own would read all of a.
   const std::size_t panels = std::max<std::size_t>(1, (cols + (tile_cols / 2)) / tile_cols);
   const std::size_t bands = divide_up(panels, divide_up(widest, tile_cols));
-  std::vector<std::size_t> edges;
+  std::vector<std::size_t> edges(bands + 1, cols);
   for (std::size_t band = 0; band < bands; ++band) {
-    edges.push_back(panels * band / bands * tile_cols);
+    edges[band] = panels * band / bands * tile_cols;
   }
-  edges.push_back(cols);
   return edges;
 }
 
@@ -98,7 +97,8 @@ ProductPlan plan_product(ProductShape shape, simd::TileShape tile, std::size_t l
   ProductPlan plan;
   plan.workers = useful_workers(shape, threads);
   plan.block_depth = divide_up(shape.depth, divide_up(shape.depth, deepest));
-  plan.pack = shape.depth * shape.cols > cache / 4;
+  // Read in place, a panel that is not whole cache lines drags its neighbours' halves out of L2.
+  plan.pack = shape.depth * shape.cols > cache / (tile.cols % simd::line_floats == 0 ? 4 : 32);
 
   const std::vector<std::size_t> edges =
       band_edges(shape.cols, tile.cols, widest_band(plan, cache, shape.rows * shape.cols));

@@ -73,9 +73,16 @@ class SimdMatmul::Engine {
       const std::size_t worker = omp_get_thread_num();
       // A worker's first job is always the same, so a small product finds its data in cache.
       // The rest go to whoever is free, which suits cores of unequal speed.
-      for (std::size_t index = worker; worker < workers && index < plan_.jobs.size();
-           index = workers + taken.fetch_add(1, std::memory_order_relaxed)) {
-        compute(product, plan_.jobs[index], worker);
+      if (worker < workers) {
+        compute(product, plan_.jobs[worker], worker);
+        // Asking costs a trip between cores, so it is spared where nothing can be left.
+        while (workers < plan_.jobs.size()) {
+          const std::size_t index = workers + taken.fetch_add(1, std::memory_order_relaxed);
+          if (index >= plan_.jobs.size()) {
+            break;
+          }
+          compute(product, plan_.jobs[index], worker);
+        }
       }
     }
   }
