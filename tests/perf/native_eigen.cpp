@@ -1,5 +1,6 @@
 #include "tests/perf/native_eigen.hpp"
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -22,13 +23,14 @@ std::optional<Timer> native_eigen(benchmark::State& state, const std::string& ta
   const std::string command = "\"$GPUBENCH_PERF_EIGEN\" " + task + " " + std::to_string(size) +
                               " " + std::to_string(threads);
   return [command] {
-    double seconds = 0;
+    std::array<char, 64> line{};
     std::FILE* const output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
-    const bool answered = output != nullptr && std::fscanf(output, "%lf", &seconds) == 1;
+    const bool answered =
+        output != nullptr && std::fgets(line.data(), line.size(), output) != nullptr;
     if (output == nullptr || pclose(output) != 0 || !answered) {
       throw std::runtime_error("could not run " + command);
     }
-    return seconds;
+    return std::stod(line.data());
   };
 }
 
