@@ -13,18 +13,27 @@ using Json = nlohmann::ordered_json;
 using scaling::Case;
 using scaling::Study;
 
+constexpr double ns_per_ms = 1e6;
+
 // One entry a line, each written as it is made: a million runs never stand in memory as a tree.
 class Document {
  public:
   explicit Document(const Json& context)
       : text_(fmt::format("{{\n\"context\": {},\n\"benchmarks\": [", dump(context))) {}
 
+  // Readers need a time in every benchmark, and would take any for a result.
+  void leave_out(const std::string& name, std::string_view reason) {
+    left_out_.push_back({{"name", name}, {"reason", reason}});
+  }
+
   void add(const Json& entry) {
     text_ += text_.back() == '[' ? "\n" : ",\n";
     text_ += dump(entry);
   }
 
-  [[nodiscard]] std::string finish() && { return std::move(text_) + "\n]\n}\n"; }
+  [[nodiscard]] std::string finish() && {
+    return std::move(text_) + fmt::format("\n],\n\"left_out\": {}\n}}\n", dump(left_out_));
+  }
 
  private:
   // ASCII alone, so that no control code from a name reaches a terminal.
@@ -33,6 +42,7 @@ class Document {
   }
 
   std::string text_;
+  Json left_out_ = Json::array();
 };
 
 // "weak_scaling/node7/GameOfLife/Simd_4/512", with the study and machine only where they matter.
@@ -56,27 +66,18 @@ Json entry(const std::string& name, std::size_t index, std::size_t repetitions) 
           {"iterations", 1}};
 }
 
-// gpubench has one clock, the wall's, and readers of this format expect both times.
+// gpubench has one clock, the wall's, and readers of this format expect both times. They also
+// print whole units, hence the smallest.
 void set_time(Json& entry, double ms) {
-  entry["real_time"] = ms;
-  entry["cpu_time"] = ms;
-  entry["time_unit"] = "ms";
-}
-
-// It gets no time, which a reader could take for a result.
-void set_error(Json& entry, std::string_view message) {
-  entry["error_occurred"] = true;
-  entry["error_message"] = message;
+  entry["real_time"] = ms * ns_per_ms;
+  entry["cpu_time"] = ms * ns_per_ms;
+  entry["time_unit"] = "ns";
 }
 
 void add_case(Document& document, const std::string& name, std::size_t index,
               const Case& measured) {
   Json run = entry(name, index, measured.times_ms.size());
-  if (!measured.valid) {
-    set_error(run, "invalid");
-    document.add(run);
-    return;
-  }
+
   for (std::size_t i = 0; i < measured.times_ms.size(); ++i) {
     run["repetition_index"] = i;
     set_time(run, measured.times_ms[i]);
@@ -119,8 +120,12 @@ std::string benchmark_json(const scaling::Results& results) {
   for (const auto& [study, file] : results.studies) {
     for (const Case& measured : file.cases) {
       const bool several = file.cases.front().machine != file.cases.back().machine;
-      add_case(document, benchmark_name(study, several ? measured.machine : "", measured), index++,
-               measured);
+      const std::string name = benchmark_name(study, several ? measured.machine : "", measured);
+      if (measured.valid) {
+        add_case(document, name, index++, measured);
+      } else {
+        document.leave_out(name, "invalid");
+      }
     }
   }
   return std::move(document).finish();
@@ -134,15 +139,16 @@ std::string benchmark_json(const scaling::Comparison& comparison) {
                      {"notes", comparison.notes}});
   std::size_t index = 0;
   for (const scaling::CaseChange& change : comparison.cases) {
-    Json run = entry(benchmark_name(change.study, change.machine, change), index++, 1);
-    run["outcome"] = outcome_name(change.outcome);
-    if (change.new_ms) {
-      set_time(run, *change.new_ms);
-    } else {
-      set_error(run, outcome_name(change.outcome));
+    const std::string name = benchmark_name(change.study, change.machine, change);
+    if (!change.new_ms) {
+      document.leave_out(name, outcome_name(change.outcome));
+      continue;
     }
+    Json run = entry(name, index++, 1);
+    set_time(run, *change.new_ms);
+    run["outcome"] = outcome_name(change.outcome);
     if (change.old_ms) {
-      run["old_real_time"] = *change.old_ms;
+      run["old_real_time"] = *change.old_ms * ns_per_ms;
     }
     if (change.ratio) {
       run["change"] = *change.ratio - 1;

@@ -14,6 +14,7 @@ namespace gpubench::reporting {
 [[nodiscard]] std::string markdown(const scaling::Comparison& comparison);
 
 /// Google Benchmark's format: every run, then each case's mean, median and standard deviation.
+/// Cases with no valid time are named in a list of their own, "left_out".
 [[nodiscard]] std::string benchmark_json(const scaling::Results& results);
 /// In the same format, each case's new median, with the rest of the comparison as further fields.
 [[nodiscard]] std::string benchmark_json(const scaling::Comparison& comparison);

@@ -69,8 +69,7 @@ class Parts {
         const std::string safe = latex_text(cell.text);
         cells.push_back(cell.emphasis == Emphasis::none ? safe : "\\textbf{" + safe + "}");
       }
-      // The empty group keeps a row that begins with "(" from being read as an option of the rule.
-      text += fmt::format("{{}}{} \\\\\n", fmt::join(cells, " & "));
+      text += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
     }
     return text + "\\bottomrule\n\\end{tabular}}\n";
   }
@@ -85,8 +84,9 @@ class Parts {
     const std::string caption =
         fmt::format("\\caption{{{}.{}{}}}\\label{{gpubench-{}}}\n", latex_text(title),
                     note.empty() ? "" : " ", latex_text(note), name);
-    parts_.push_back({name, fmt::format("\\begin{{{0}}}[!htbp]\n\\centering\n{1}\\end{{{0}}}\n",
-                                        kind, kind == "table" ? caption + body : body + caption)});
+    parts_.push_back(
+        {name, fmt::format("\\begin{{{0}}}[!htbp]\n\\centering\n{1}\\end{{{0}}}\n", kind,
+                           kind == "table" ? caption + "\\smallskip\n" + body : body + caption)});
   }
 
   std::vector<LatexPart> parts_;
@@ -158,7 +158,8 @@ std::string latex_preamble() { return std::string(preamble); }
 
 std::string latex_document(const std::string& definitions, const std::string& body) {
   return fmt::format(
-      "\\documentclass{{article}}\n\\usepackage[margin=2.2cm]{{geometry}}\n\\extrafloats{{1000}}\n"
+      "\\documentclass{{article}}\n\\usepackage[margin=2.2cm]{{geometry}}\n"
+      "\\usepackage{{lmodern}}\n\\extrafloats{{1000}}\n"
       "{}\\begin{{document}}\n{}\\end{{document}}\n",
       definitions, body);
 }

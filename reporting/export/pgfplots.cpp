@@ -63,10 +63,26 @@ std::string x_ticks(const Figure& figure) {
                      fmt::join(labels, ","));
 }
 
+// Within a decade or two, pgfplots would label ticks with fractional powers of ten.
+std::string y_scale(const Figure& figure) {
+  if (!figure.y.log) {
+    return "ymin=0";
+  }
+  double low = HUGE_VAL;
+  double high = 0;
+  for (const Series* series : where(all_of(figure.series), std::not_fn(&Series::hidden))) {
+    for (const Point& point : series->points) {
+      low = std::min(low, point.y);
+      high = std::max(high, point.y);
+    }
+  }
+  return high < 100 * low ? "ymode=log, log ticks with fixed point" : "ymode=log";
+}
+
 std::string line_options(const Figure& figure) {
   return fmt::format("height=7cm, {}{},\n  xlabel={{{}}}, ylabel={{{}}},\n  {}",
-                     figure.x.log ? "xmode=log, " : "", figure.y.log ? "ymode=log" : "ymin=0",
-                     axis_label(figure.x), axis_label(figure.y), x_ticks(figure));
+                     figure.x.log ? "xmode=log, " : "", y_scale(figure), axis_label(figure.x),
+                     axis_label(figure.y), x_ticks(figure));
 }
 
 std::string bar_options(const Figure& figure) {
@@ -78,7 +94,8 @@ std::string bar_options(const Figure& figure) {
   return fmt::format(
       "width=0.68\\linewidth, height={:.1f}cm, xbar stacked, bar width=9pt, area legend, "
       "xmin=0,{}\n"
-      "  ymin=-0.7, ymax={}, y dir=reverse, ymajorgrids=false, xlabel={{{}}},\n"
+      "  ymin=-0.7, ymax={}, y dir=reverse, ymajorgrids=false, max space between ticks=60pt, "
+      "xlabel={{{}}},\n"
       "  ytick=data, yticklabels={{{}}}",
       2.2 + 0.5 * static_cast<double>(labels.size()),
       figure.y.quantity == Quantity::percent ? " xmax=100," : "",
@@ -131,8 +148,7 @@ std::string latex_text(std::string_view text) {
                                           {']', "{]}"},
                                           {'*', "{*}"},
                                           {'<', "<{}"},
-                                          {'>', ">{}"},
-                                          {'-', "-{}"}});
+                                          {'>', ">{}"}});
   std::string result;
   for (std::size_t at = 0; at < safe.size();) {
     const auto first = static_cast<unsigned char>(safe[at]);
@@ -145,6 +161,8 @@ std::string latex_text(std::string_view text) {
     result += in_t1(code) ? safe.substr(at, bytes)
                           : fmt::format("{{[}}U+{:04X}{{]}}", static_cast<unsigned>(code));
     at += bytes;
+    // Two hyphens, as in a flag, would join into a dash.
+    result += code == '-' && safe[at] == '-' ? "{}" : "";
   }
   return result;
 }
