@@ -121,7 +121,7 @@ Grid machines_grid(const Rows<VerdictRow>& task) {
 }
 
 Grid limit_shares_grid(const scaling::Analysis& analysis) {
-  Grid grid{.title = "The nearest that each family came to its limit",
+  Grid grid{.title = "The best of each family against its limit, at its largest size",
             .columns = {{"Task", Align::left},
                         {"Variant", Align::left},
                         {"Size"},
@@ -130,11 +130,12 @@ Grid limit_shares_grid(const scaling::Analysis& analysis) {
                         {"Unit", Align::left},
                         {"Share"}},
             .notes = {"Data that fits in a cache can pass the limit of memory."}};
-  for (const auto& task : by_task(all_of(analysis.limit_shares))) {
+  for (const auto& task : by_task(analysis, all_of(analysis.limit_shares))) {
     for (const Rows<LimitShareRow>& family : group_by(task.rows, [](const LimitShareRow& row) {
            return scaling::parse_variant(row.variant).family;
          })) {
-      const LimitShareRow& best = highest(family, &LimitShareRow::percent);
+      const LimitShareRow& best = highest(
+          family, [](const LimitShareRow& row) { return std::pair(row.size, row.percent); });
       grid.rows.push_back({{task.title},
                            name_cell(best.variant),
                            size_cell(best.size),
@@ -144,7 +145,7 @@ Grid limit_shares_grid(const scaling::Analysis& analysis) {
                            number_cell(best.percent, percent_text)});
     }
   }
-  grid.keep_rows(most_table_rows, "summary.csv");
+  grid.keep_rows(most_table_rows, "limits_analysis.csv");
   return grid;
 }
 

@@ -88,10 +88,10 @@ struct Builder {
     Section section{"Strong scaling",
                     "The same problem on more workers. Amdahl's curve is fitted at the number of "
                     "physical cores, and p is the part of the work that runs in parallel."};
-    for (const auto& task : by_task(all_of(analysis.scaling))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.scaling))) {
       add(section, scaling_figures(task, palette));
     }
-    for (const auto& task : by_task(all_of(analysis.amdahl))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.amdahl))) {
       add(section, amdahl_figure(task, analysis, palette));
     }
     return section;
@@ -100,13 +100,13 @@ struct Builder {
   Section weak_scaling() {
     Section section{"Weak scaling",
                     "The problem grows with the workers, so each has the same work."};
-    for (const auto& task : by_task(all_of(analysis.weak_scaling))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.weak_scaling))) {
       add(section, weak_efficiency_figure(task, palette));
     }
-    for (const auto& task : by_task(all_of(analysis.gustafson))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.gustafson))) {
       add(section, gustafson_figure(task, palette));
     }
-    for (const auto& task : by_task(all_of(analysis.weak_summary))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.weak_summary))) {
       add(section, weak_time_figure(task, palette));
     }
     return section;
@@ -116,10 +116,10 @@ struct Builder {
     Section section{"MPI communication",
                     "MPI cases begin with their data already spread over the ranks, so they take "
                     "no part in the verdict."};
-    for (const auto& task : by_task(all_of(analysis.scaling))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.scaling))) {
       add(section, communication_figure(task, palette));
     }
-    for (const auto& task : by_task(all_of(analysis.weak_scaling))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.weak_scaling))) {
       add(section, communication_figure(task, palette));
     }
     return section;
@@ -136,7 +136,7 @@ struct Builder {
   Section granularity() {
     Section section{"Granularity", "The textbook GPU kernels, with each thread given more work."};
     for (const auto& [study, rows] : analysis.granularity) {
-      for (const auto& task : by_task(all_of(rows))) {
+      for (const auto& task : by_task(analysis, all_of(rows))) {
         add(section, granularity_figure(task, study, palette));
       }
     }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reporting/prose/words.hpp"
+#include "scaling/groups.hpp"
 #include "scaling/variant_name.hpp"
 
 namespace gpubench::reporting {
@@ -95,19 +96,22 @@ std::string cores_text(const VerdictRow& row, const scaling::Results& results) {
 
 std::vector<std::string> fairness_caveats(const Matchup& matchup, const VerdictRow& row,
                                           const scaling::Results& results) {
-  const Rows<SummaryRow> rivals = where(matchup.measured(), [&](const SummaryRow& rival) {
-    return rival.size == row.size && rival.valid && !rival.phases.comm_ms;
+  const Rows<SummaryRow> rivals = where(matchup.measured(), [](const SummaryRow& rival) {
+    return rival.valid && !scaling::spans_ranks(rival) && !scaling::on_repeated_device(rival);
   });
   const Rows<SummaryRow> cpu_cases = where(rivals, std::not_fn(on_gpu));
-  const bool tuned_cpu = last_where(cpu_cases, std::not_fn(is_textbook)) != nullptr;
-  const bool tuned_gpu = last_where(where(rivals, on_gpu), std::not_fn(is_textbook)) != nullptr;
+  const auto tuned = [&](const SummaryRow& rival) {
+    return rival.size == row.size && !is_textbook(rival);
+  };
+  const bool tuned_cpu = last_where(cpu_cases, tuned) != nullptr;
+  const bool tuned_gpu = last_where(where(rivals, on_gpu), tuned) != nullptr;
 
   std::vector<std::string> caveats;
   if (!tuned_cpu) {
-    caveats.push_back(fmt::format(
-        "This flatters the GPU: no tuned CPU variant has a result at size {}. Measure simd or "
-        "blas too.",
-        size_text(row.size)));
+    caveats.push_back(
+        fmt::format("This flatters the GPU: no tuned CPU variant has a result at size {}. Measure "
+                    "the tuned and library variants too.",
+                    size_text(row.size)));
   } else if (!tuned_gpu) {
     caveats.push_back(
         fmt::format("This flatters the CPU: only textbook GPU kernels have a result at size {}.",

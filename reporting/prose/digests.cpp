@@ -24,14 +24,19 @@ Grid crossover_digest(const Matchup& matchup, Room room) {
   return winners_digest(matchup.title + ": crossover search", sizes, room);
 }
 
+// "80/20", or for more devices than a column holds, "11 to 14".
 std::string shares_text(const BatchRow& batch) {
-  std::string text;
+  std::vector<double> shares;
   for (const scaling::BatchDeviceShare& share : batch.devices) {
     if (share.index) {
-      text += fmt::format("{}{:.0f}", text.empty() ? "" : "/", share.percent);
+      shares.push_back(share.percent);
     }
   }
-  return text;
+  if (shares.size() <= 4) {
+    return fmt::format("{:.0f}", fmt::join(shares, "/"));
+  }
+  const auto [least, most] = std::minmax_element(shares.begin(), shares.end());
+  return fmt::format("{:.0f} to {:.0f}", *least, *most);
 }
 
 std::vector<GridCell> batch_cells(const BatchRow& batch, bool is_best) {
@@ -63,18 +68,18 @@ std::vector<Grid> digests(const scaling::Results& results, const scaling::Analys
     if (wanted(Study::Strong) && !matchup.cases.empty()) {
       grids.push_back(strong_digest(matchup, results.skips, room));
     }
-    if (wanted(Study::Crossover) && !matchup.probes.empty()) {
+    if (wanted(Study::Crossover) && !matchup.probes.empty() && !matchup.sizes.empty()) {
       grids.push_back(crossover_digest(matchup, room));
     }
   }
   if (wanted(Study::Weak)) {
-    for (const auto& task : by_task(all_of(analysis.weak_summary))) {
+    for (const auto& task : by_task(analysis, all_of(analysis.weak_summary))) {
       grids.push_back(weak_digest(task, analysis, room));
     }
   }
   for (const auto& [study, rows] : analysis.granularity) {
     if (wanted(study)) {
-      for (const auto& task : by_task(all_of(rows))) {
+      for (const auto& task : by_task(analysis, all_of(rows))) {
         grids.push_back(granularity_digest(task, study, room));
       }
     }
@@ -89,7 +94,7 @@ std::vector<Grid> digests(const scaling::Results& results, const scaling::Analys
       grids.push_back(batch_digest(run));
     }
   }
-  std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty(); });
+
   return grids;
 }
 

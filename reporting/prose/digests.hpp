@@ -20,7 +20,7 @@ struct Room {
   std::size_t columns = 6;
 };
 
-/// Of one study, or of all that the results hold.
+/// Of one study, or of all that the results hold. The room changes only what each one shows.
 [[nodiscard]] std::vector<Grid> digests(const scaling::Results& results,
                                         const scaling::Analysis& analysis, Room room,
                                         std::optional<scaling::Study> only = std::nullopt);

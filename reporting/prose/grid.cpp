@@ -46,7 +46,7 @@ std::string Grid::footnote(std::string_view mark) const {
 }
 
 void Grid::drop_empty_columns() {
-  for (std::size_t column = columns.size(); column-- > 0;) {
+  for (std::size_t column = columns.size() - 1; column > 0; --column) {
     if (std::all_of(rows.begin(), rows.end(),
                     [column](const auto& row) { return row[column].text == blank; })) {
       const auto offset = static_cast<std::ptrdiff_t>(column);

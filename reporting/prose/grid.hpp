@@ -38,7 +38,7 @@ struct Grid {
 
   /// The legend and the notes as one paragraph. `mark` is what shows `Emphasis::best`: "*", "Bold".
   [[nodiscard]] std::string footnote(std::string_view mark) const;
-  /// Drops the columns that have a value in no row.
+  /// Drops the columns, after the first, that have a value in no row.
   void drop_empty_columns();
   /// Keeps the first rows, with a note that says where the others are.
   void keep_rows(std::size_t most, std::string_view whole_file);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "scaling/variant_name.hpp"
 
 namespace gpubench::reporting {
@@ -48,6 +50,23 @@ std::size_t count_tasks(const Rows<Row>& rows) {
 
 }  // namespace
 
+bool has_several_machines(const scaling::Analysis& analysis) {
+  std::set<std::string_view> machines;
+  // Rows are in order of machine, so the two ends tell.
+  const auto add_ends = [&](const auto& rows) {
+    if (!rows.empty()) {
+      machines.insert({rows.front()->machine, rows.back()->machine});
+    }
+  };
+  add_ends(where(all_of(analysis.summary), std::not_fn(&SummaryRow::imported)));
+  add_ends(all_of(analysis.crossover_summary));
+  add_ends(all_of(analysis.weak_summary));
+  for (const auto& [study, rows] : analysis.granularity) {
+    add_ends(all_of(rows));
+  }
+  return machines.size() > 1;
+}
+
 Rows<SummaryRow> Matchup::measured() const {
   Rows<SummaryRow> rows = joined(cases, probes);
   std::stable_sort(rows.begin(), rows.end(),
@@ -57,7 +76,7 @@ Rows<SummaryRow> Matchup::measured() const {
 
 std::vector<Matchup> matchups(const scaling::Analysis& analysis) {
   std::vector<Matchup> all;
-  for (const TaskRows<SummaryRow>& task : by_task(measured_here(analysis))) {
+  for (const TaskRows<SummaryRow>& task : by_task(analysis, measured_here(analysis))) {
     const SummaryRow& first = *task.rows.front();
     const Rows<VerdictRow> sizes = where(all_of(analysis.verdict.sizes), [&](const auto& row) {
       return row.task == first.task && row.machine == first.machine;

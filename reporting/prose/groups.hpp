@@ -107,9 +107,13 @@ struct TaskRows {
   Rows<Row> rows;
 };
 
+/// Not counting those whose GPU rows were imported.
+[[nodiscard]] bool has_several_machines(const scaling::Analysis& analysis);
+
 /// A group for each machine, task and base size, up to `most_tasks_shown`.
 template <typename Row>
-[[nodiscard]] std::vector<TaskRows<Row>> by_task(const Rows<Row>& rows) {
+[[nodiscard]] std::vector<TaskRows<Row>> by_task(const scaling::Analysis& analysis,
+                                                 const Rows<Row>& rows) {
   const auto base_size = [](const Row& row) -> std::optional<std::int64_t> {
     if constexpr (requires { row.base_size; }) {
       return row.base_size;
@@ -119,9 +123,7 @@ template <typename Row>
   std::vector<Rows<Row>> groups = group_by(rows, [&](const Row& row) {
     return std::tuple(std::string_view(row.machine), std::string_view(row.task), base_size(row));
   });
-  const bool several = std::any_of(groups.begin(), groups.end(), [&](const Rows<Row>& group) {
-    return group.front()->machine != rows.front()->machine;
-  });
+  const bool several = has_several_machines(analysis);
   groups.resize(std::min(groups.size(), most_tasks_shown));
   std::vector<TaskRows<Row>> tasks;
   for (Rows<Row>& group : groups) {

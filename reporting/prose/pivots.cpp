@@ -26,7 +26,7 @@ Grid pivot(std::string title, std::string corner, const Keys& keys) {
 template <typename Row, typename Key, typename MakeCell>
 void add_line(Grid& grid, std::string_view name, const Keys& keys, const Rows<Row>& rows, Key key,
               MakeCell make_cell) {
-  std::vector<GridCell> cells(grid.columns.size(), name_cell(""));
+  std::vector<GridCell> cells(1 + keys.size(), name_cell(""));
   for (const Row* row : rows) {
     const auto place = std::find(keys.begin(), keys.end(), std::invoke(key, *row));
     if (place != keys.end()) {
@@ -36,6 +36,7 @@ void add_line(Grid& grid, std::string_view name, const Keys& keys, const Rows<Ro
   if (std::any_of(cells.begin(), cells.end(),
                   [](const auto& cell) { return cell.text != blank; })) {
     cells.front() = name_cell(name);
+    cells.resize(grid.columns.size());
     grid.rows.push_back(std::move(cells));
   }
 }
@@ -172,7 +173,7 @@ Grid weak_digest(const TaskRows<SummaryRow>& task, const scaling::Analysis& anal
   const Keys all_sizes = values_of(task.rows, &SummaryRow::size);
   const Keys sizes = thinned(all_sizes, room.columns);
   Grid grid = pivot(task.title + ": weak scaling, median time by size", "Family", sizes);
-  add_line(grid, "Scaled for", sizes, task.rows, &SummaryRow::size,
+  add_line(grid, "Workers", sizes, task.rows, &SummaryRow::size,
            [](const SummaryRow& row) { return count_cell(row.workers); });
 
   const auto efficiencies = of_same_series(analysis.weak_scaling, *task.rows.front());

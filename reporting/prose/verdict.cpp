@@ -29,15 +29,22 @@ std::string sizes_text(const Sizes& sizes) {
 }
 
 // Completes "The GPU ..."; `compared` is the sizes that have both sides. The crossover goes by
-// medians alone, so it counts as a win only if the largest size is no tie.
+// medians alone, so a tie can lie beyond it.
 std::string outcome_text(const CrossoverRow& crossover, const Sizes& compared) {
   const std::string largest = size_text(compared.back()->size);
   if (compared.back()->winner == Winner::Gpu) {
-    const std::string from = size_text(crossover.crossover_size.value_or(compared.front()->size));
     if (compared.size() == 1) {
-      return fmt::format("wins at size {}, the only one compared", from);
+      return fmt::format("wins at size {}, the only one compared", largest);
     }
-    return fmt::format("wins from size {}{}", from,
+    const auto not_won =
+        std::find_if(compared.rbegin(), compared.rend(),
+                     [](const VerdictRow* row) { return row->winner != Winner::Gpu; });
+    const std::int64_t clear = (*not_won.base())->size;
+    if (crossover.crossover_size < clear) {
+      return fmt::format("is ahead from size {} and clearly wins from {}",
+                         size_text(*crossover.crossover_size), size_text(clear));
+    }
+    return fmt::format("wins from size {}{}", size_text(clear),
                        crossover.last_cpu_win_size ? "" : ", the smallest compared");
   }
   if (const Sizes wins = won_by(compared, Winner::Gpu); !wins.empty()) {
@@ -52,13 +59,14 @@ std::string outcome_text(const CrossoverRow& crossover, const Sizes& compared) {
 std::string peak_text(const VerdictRow& peak) {
   const std::string device =
       peak.gpu_device.empty() ? "" : fmt::format(" on {}", name_text(peak.gpu_device));
-  const std::string interval = peak.speedup_low < peak.speedup_high
-                                   ? fmt::format(" ({} to {})", ratio_text(*peak.speedup_low),
-                                                 ratio_text(*peak.speedup_high))
-                                   : "";
-  return fmt::format("That is at size {}{}: {}{} takes {}, and {} takes {}.", size_text(peak.size),
-                     interval, name_text(peak.gpu_variant), device, time_text(*peak.gpu_ms),
-                     name_text(peak.cpu_variant), time_text(*peak.cpu_ms));
+  const std::string interval =
+      peak.speedup_low < peak.speedup_high
+          ? fmt::format(" (a speedup of {} to {})", ratio_text(*peak.speedup_low),
+                        ratio_text(*peak.speedup_high))
+          : "";
+  return fmt::format("At its best, size {}, {}{} takes {} and {} takes {}{}.", size_text(peak.size),
+                     name_text(peak.gpu_variant), device, time_text(*peak.gpu_ms),
+                     name_text(peak.cpu_variant), time_text(*peak.cpu_ms), interval);
 }
 
 // What the headline of a winning GPU leaves out.

@@ -55,7 +55,10 @@ std::string time_text(double ms) {
   return fmt::format("{} {}", number_text(value), units[unit]);
 }
 
-std::string ratio_text(double ratio) { return number_text(ratio) + "×"; }
+std::string ratio_text(double ratio) {
+  return (ratio >= 1e-4 && ratio < 0.0995 ? fmt::format("{:#.2g}", ratio) : number_text(ratio)) +
+         "×";
+}
 
 std::string percent_text(double percent) {
   if (percent >= 99.5 && percent < 100) {

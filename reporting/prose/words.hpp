@@ -17,7 +17,7 @@ namespace gpubench::reporting {
 [[nodiscard]] std::string whole_text(std::uint64_t count);
 /// "840 ns", "1.25 ms", "63.0 s".
 [[nodiscard]] std::string time_text(double ms);
-/// "2.50×".
+/// "2.50×", and with two digits under a tenth, "0.042×".
 [[nodiscard]] std::string ratio_text(double ratio);
 /// "7.5%", "62%". Only a whole 100 is written "100%".
 [[nodiscard]] std::string percent_text(double percent);

@@ -43,6 +43,21 @@ std::vector<std::string_view> wrapped(std::string_view text, std::size_t width) 
   return lines;
 }
 
+// The heading, then the rows.
+std::vector<Line> printable_lines(const Grid& grid) {
+  std::vector<Line> lines(1);
+  for (const GridColumn& column : grid.columns) {
+    lines[0].push_back({column.name});
+  }
+  lines.insert(lines.end(), grid.rows.begin(), grid.rows.end());
+  for (Line& line : lines) {
+    for (GridCell& cell : line) {
+      cell.text = printable(cell.text);
+    }
+  }
+  return lines;
+}
+
 // With room for the last column's mark.
 std::size_t line_width(const Widths& widths) {
   return std::accumulate(widths.begin(), widths.end(), gap * widths.size()) - 1;
@@ -59,7 +74,7 @@ Widths fitted_widths(const Grid& grid, const std::vector<Line>& lines, std::size
     Widths narrower = widths;
     for (std::size_t i = 0; i < widths.size(); ++i) {
       if (grid.columns[i].align == Align::left) {
-        narrower[i] = std::min(widths[i], cap);
+        narrower[i] = std::min(widths[i], std::max(cap, display_width(grid.columns[i].name)));
       }
     }
     return narrower;
@@ -144,17 +159,12 @@ std::string paragraph(std::string_view text, const Terminal& terminal, Ink ink,
   return result;
 }
 
+bool fits_in_one_block(const Grid& grid, const Terminal& terminal) {
+  return line_width(fitted_widths(grid, printable_lines(grid), terminal.width)) <= terminal.width;
+}
+
 std::string grid_text(const Grid& grid, const Terminal& terminal) {
-  std::vector<Line> lines(1);
-  for (const GridColumn& column : grid.columns) {
-    lines[0].push_back({column.name});
-  }
-  lines.insert(lines.end(), grid.rows.begin(), grid.rows.end());
-  for (Line& line : lines) {
-    for (GridCell& cell : line) {
-      cell.text = printable(cell.text);
-    }
-  }
+  const std::vector<Line> lines = printable_lines(grid);
 
   std::string text = paragraph(grid.title, terminal, Ink::bold);
   const Layout layout{grid, terminal, fitted_widths(grid, lines, terminal.width)};

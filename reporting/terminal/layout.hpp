@@ -17,6 +17,8 @@ enum class Ink { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 
 [[nodiscard]] std::string paragraph(std::string_view text, const Terminal& terminal,
                                     Ink ink = Ink::plain, std::string_view lead = "");
 
+[[nodiscard]] bool fits_in_one_block(const Grid& grid, const Terminal& terminal);
+
 /// Title, table and notes.
 [[nodiscard]] std::string grid_text(const Grid& grid, const Terminal& terminal);
 

@@ -1,5 +1,7 @@
 #include "reporting/terminal/terminal.hpp"
 
+#include <algorithm>
+
 #include "reporting/prose/changes.hpp"
 #include "reporting/prose/digests.hpp"
 #include "reporting/prose/verdict.hpp"
@@ -17,11 +19,29 @@ std::string grids_text(const std::vector<Grid>& grids, const Terminal& terminal)
   return text;
 }
 
+// A digest that is too wide gives up a size or two, which reads better than a second block.
+std::vector<Grid> fitted_digests(const scaling::Results& results, const scaling::Analysis& analysis,
+                                 const Terminal& terminal, std::optional<scaling::Study> only) {
+  constexpr std::size_t fewest_columns = 3;
+  Room room;
+  std::vector<Grid> grids = digests(results, analysis, room, only);
+  const auto fits = [&](const Grid& grid) { return fits_in_one_block(grid, terminal); };
+  while (!std::all_of(grids.begin(), grids.end(), fits) && --room.columns >= fewest_columns) {
+    std::vector<Grid> narrower = digests(results, analysis, room, only);
+    for (std::size_t i = 0; i < grids.size(); ++i) {
+      if (!fits(grids[i])) {
+        grids[i] = std::move(narrower[i]);
+      }
+    }
+  }
+  return grids;
+}
+
 }  // namespace
 
 std::string tables_text(const scaling::Results& results, const scaling::Analysis& analysis,
                         const Terminal& terminal, std::optional<scaling::Study> only) {
-  std::string text = grids_text(digests(results, analysis, Room{}, only), terminal);
+  std::string text = grids_text(fitted_digests(results, analysis, terminal, only), terminal);
   if (const auto note = left_out_note(analysis)) {
     text += paragraph(*note, terminal) + '\n';
   }

@@ -120,6 +120,13 @@ function lineOptions(figure) {
   };
 }
 
+// Chart.js clips a label at half the chart's width, so a narrow chart gives it two lines.
+function barLabel(index) {
+  const label = this.getLabelForValue(index);
+  const comma = label.indexOf(", ");
+  return this.chart.width < 420 && comma > 0 ? [label.slice(0, comma), label.slice(comma + 2)] : label;
+}
+
 function barOptions(figure) {
   const label = ({ dataset, raw }) => `${dataset.label}: ${formats[figure.y.quantity](raw)}`;
   const max = figure.y.quantity === "percent" ? 100 : undefined;
@@ -127,7 +134,7 @@ function barOptions(figure) {
     indexAxis: "y",
     scales: {
       x: { ...axisOptions(figure.y), stacked: true, max },
-      y: { stacked: true, grid: { display: false }, ticks: { autoSkip: false } },
+      y: { stacked: true, grid: { display: false }, ticks: { autoSkip: false, callback: barLabel } },
     },
     plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
   };

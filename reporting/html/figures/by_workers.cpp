@@ -15,7 +15,7 @@ using scaling::ScalingRow;
 using scaling::SummaryRow;
 using scaling::WeakScalingRow;
 
-constexpr std::size_t most_sizes = 16;
+constexpr std::size_t most_sizes = 8;
 
 // A line for each size, the largest first and solid. `shown` of them, spread out, show at first.
 template <typename Row, typename MakePoints>
@@ -53,7 +53,7 @@ Figure speedup_figure(std::string title, std::string workers, std::string label)
 Figure communication_frame(std::string title) {
   return {.title = std::move(title),
           .x = {"Ranks", Quantity::count},
-          .y = {"Share of the time spent communicating", Quantity::percent}};
+          .y = {"Share of the time", Quantity::percent}};
 }
 
 template <typename Row>
@@ -155,7 +155,7 @@ Figure weak_time_figure(const TaskRows<SummaryRow>& task, Palette& palette) {
 Figure weak_efficiency_figure(const TaskRows<WeakScalingRow>& task, Palette& palette) {
   Figure figure{.title = task.title + ": weak efficiency",
                 .x = {"Threads, devices or ranks", Quantity::count},
-                .y = {"Throughput a worker, against one alone", Quantity::percent}};
+                .y = {"Efficiency", Quantity::percent}};
   for (const Rows<WeakScalingRow>& family :
        group_by(where(task.rows, &WeakScalingRow::efficiency), &WeakScalingRow::family)) {
     figure.series.push_back({name_text(family[0]->family),

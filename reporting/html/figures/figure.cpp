@@ -64,7 +64,7 @@ std::string slug(std::string_view title) {
       text += static_cast<char>(letter - 'A' + 'a');
     } else if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
       text += letter;
-    } else if (!text.empty() && text.back() != '-') {
+    } else if (letter != '\'' && !text.empty() && text.back() != '-') {
       text += '-';
     }
   }

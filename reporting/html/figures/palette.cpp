@@ -6,7 +6,7 @@ namespace gpubench::reporting {
 namespace {
 
 // From the palettes that Okabe and Ito, and Paul Tol, made for readers with colour blindness.
-constexpr std::array cool{"333333", "56B4E9", "0072B2", "009E73", "332288", "44AA99"};
+constexpr std::array cool{"333333", "56B4E9", "0072B2", "009E73", "332288", "9970AB"};
 constexpr std::array warm{"E69F00", "D55E00", "882255", "CC79A7", "999933", "AA4499"};
 constexpr std::array mixed{"0072B2", "E69F00", "009E73", "CC79A7",
                            "56B4E9", "D55E00", "332288", "999933"};
