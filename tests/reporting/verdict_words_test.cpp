@@ -1,0 +1,197 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "reporting/load.hpp"
+#include "reporting/terminal/terminal.hpp"
+#include "tests/reporting/scripted_results.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::Case;
+using scaling::Study;
+using scripted::Folder;
+using scripted::says;
+using scripted::strong;
+using scripted::timed;
+using scripted::with_phases;
+
+std::string verdict(const Folder& folder) {
+  return verdict_text(folder.results, folder.analysis, {});
+}
+
+std::string cautions(const Folder& folder, std::optional<Study> only = std::nullopt) {
+  return warnings_text(folder.results, folder.analysis, {}, only);
+}
+
+// The CPU takes 10 ms at sizes 1, 2, 3, ...
+Folder against_ten_ms(const std::vector<double>& gpu_ms) {
+  std::vector<Case> cases;
+  std::int64_t size = 0;
+  for (const double ms : gpu_ms) {
+    cases.push_back(timed("Simd_8", ++size, 10));
+    cases.push_back(timed("CudaTuned", size, ms));
+  }
+  return strong(cases);
+}
+
+Folder with_a_crossover() {
+  return strong({timed("Sequential", 64, 40), timed("Simd_8", 64, 4),
+                 with_phases(timed("CudaTuned", 64, 10), 1, 5, 2, 2), timed("Sequential", 128, 900),
+                 timed("Simd_8", 128, 60), with_phases(timed("CudaTuned", 128, 20), 1, 8, 5, 4)});
+}
+
+TEST(VerdictWords, TellTheThesisResults) {
+  const char* data = std::getenv("GPUBENCH_THESIS_DATA");
+  if (data == nullptr) {
+    GTEST_SKIP() << "GPUBENCH_THESIS_DATA is not set";
+  }
+  const std::string text = verdict(Folder{load(data)}.analyse());
+  const auto task = [&](const std::string& name) {
+    const std::size_t start = text.find("Verdict: " + name);
+    return text.substr(start, text.find("\n\n", start) - start);
+  };
+  EXPECT_TRUE(says(task("MatrixMultiply"), "wins from size 256: at most 637× the best CPU"));
+  EXPECT_TRUE(says(task("MatrixMultiply"), "at most 6,534×"));
+  EXPECT_TRUE(says(task("GameOfLife"), "wins from size 64: at most 259× the best CPU"));
+  EXPECT_TRUE(says(task("GameOfLife"), "a win from size 32, and at most 1,561×"));
+  EXPECT_TRUE(says(task("GameOfLife"), "flatters the GPU: no tuned CPU variant"));
+}
+
+TEST(VerdictWords, GiveTheCrossoverTheClaimThePhasesTheReuseAndTheCores) {
+  const std::string text = verdict(with_a_crossover());
+  EXPECT_TRUE(says(text, "The GPU wins from size 128: at most 3.00× the best CPU variant."));
+  EXPECT_TRUE(says(text, "CudaTuned on Model G takes 20.0 ms and Simd_8 takes 60.0 ms"));
+  EXPECT_TRUE(says(text, "a win from size 64, and at most 45.0×."));
+  EXPECT_TRUE(says(text, "5.0% allocation, 40% upload, 25% kernels, 20% download and 10% other"));
+  // 8 ms of overhead and 2 ms a use, against 4 ms a use: four uses only draw level.
+  EXPECT_TRUE(says(text, "At size 64 the trip pays if the data is used 5 times"));
+  EXPECT_TRUE(says(text, "Simd_8 uses 8 threads; the CPU has 8 cores (16 CPUs)."));
+  EXPECT_FALSE(says(text, "flatters"));
+  EXPECT_FALSE(says(text, "One GPU"));
+}
+
+TEST(VerdictWords, ShowTheColdCallAndTheShareOfTheLimits) {
+  Folder folder = with_a_crossover();
+  folder.run().case_notes = {{"MatrixMultiply", "CudaTuned", 128, 75}};
+  folder.results.limits = {
+      {scaling::DeviceType::Cpu, "Model C", "Fp32", "", 0.1, "GFLOP/s", "r1", "box"},
+      {scaling::DeviceType::Gpu, "Model G", "Fp32", "", 1, "GFLOP/s", "r1", "box"}};
+  const std::string text = verdict(folder.analyse());
+  EXPECT_TRUE(says(text, "took 75.0 ms, against 20.0 ms warm, after 250 ms to start the device"));
+  EXPECT_TRUE(says(text, "Simd_8 reaches 70% of the CPU's"));
+  EXPECT_TRUE(says(text, "CudaTuned reaches 21% of the GPU's"));
+}
+
+TEST(VerdictWords, CallATieATie) {
+  EXPECT_TRUE(
+      says(verdict(against_ten_ms({20, 9.99})), "never wins up to size 2, but ties at size 2"));
+  const std::string text = verdict(against_ten_ms({20, 9.99, 5}));
+  EXPECT_TRUE(says(text, "The GPU is ahead from size 2 and clearly wins from 3"));
+  EXPECT_TRUE(says(text, "It is a tie at size 2."));
+}
+
+TEST(VerdictWords, NeverPromiseAWinThatDoesNotLast) {
+  EXPECT_TRUE(says(verdict(against_ten_ms({40, 20})), "never wins up to size 2: at most 0.500×"));
+  EXPECT_TRUE(says(verdict(against_ten_ms({20, 5, 20})), "wins only at size 2, not at 3"));
+  EXPECT_TRUE(says(verdict(against_ten_ms({5, 2})), "wins from size 1, the smallest compared"));
+  EXPECT_TRUE(says(verdict(against_ten_ms({5})), "wins at size 1, the only one compared"));
+}
+
+TEST(VerdictWords, SayWhenNoReuseCanPay) {
+  const Folder folder =
+      strong({timed("Simd_8", 64, 4), with_phases(timed("CudaTuned", 64, 10), 1, 2, 6, 1)});
+  EXPECT_TRUE(says(verdict(folder), "no reuse of the data pays"));
+}
+
+TEST(VerdictWords, KeepTheKernelsTrueShareWherePhasesOverlap) {
+  const Folder folder =
+      strong({timed("Simd_8", 64, 40), with_phases(timed("CudaTuned", 64, 10), 0, 6, 8, 2)});
+  EXPECT_TRUE(
+      says(verdict(folder), "15% upload, 80% kernels and 5.0% download; more copying hides"));
+}
+
+TEST(VerdictWords, JudgeOneGpuAndSeveralApart) {
+  const std::string text = verdict(
+      strong({timed("Simd_8", 1, 10), timed("CudaTuned", 1, 5), timed("MultiCuda_2", 1, 20),
+              timed("Simd_8", 2, 80), timed("CudaTuned", 2, 20), timed("MultiCuda_2", 2, 10)}));
+  EXPECT_TRUE(says(text, "One GPU wins from size 1, the smallest compared: at most 4.00×"));
+  EXPECT_TRUE(says(text, "several GPUs wins from size 2: at most 8.00×, with MultiCuda_2"));
+}
+
+TEST(VerdictWords, SayWhenOneSideIsFlattered) {
+  EXPECT_TRUE(says(verdict(strong({timed("Parallel_8", 1, 9), timed("Cuda", 1, 1)})),
+                   "flatters the GPU: no tuned CPU variant"));
+  EXPECT_TRUE(says(verdict(strong({timed("Simd_8", 1, 9), timed("Cuda", 1, 1)})),
+                   "flatters the CPU: only textbook GPU kernels"));
+  Folder folder = strong({timed("Simd_1", 1, 9), timed("CudaTuned", 1, 1)});
+  EXPECT_TRUE(says(verdict(folder), "more than 1 of the 8 cores. Add --threads 8."));
+  folder.run().machine.cpu.usable_cpus = folder.run().machine.cpu.usable_cores = 1;
+  EXPECT_TRUE(says(verdict(folder.analyse()), "the job was given 1 of 16 CPUs"));
+}
+
+TEST(VerdictWords, NameBothMachinesForImportedRows) {
+  Folder folder = strong({timed("Simd_8", 64, 10)});
+  folder.results.studies[Study::Imported].cases = {timed("CudaTuned", 64, 2)};
+  folder.results.studies[Study::Imported].cases[0].machine = "rented";
+  folder.analyse();
+  EXPECT_TRUE(says(verdict(folder), "CPU of box against GPU of rented The GPU wins at size 64"));
+  EXPECT_TRUE(says(tables_text(folder.results, folder.analysis, {}), "box against GPU of rented"));
+}
+
+TEST(VerdictWords, WithNoGpuGiveTheBestCpuVariantItsGainAndItsScaling) {
+  const std::string text = verdict(
+      strong({timed("Sequential", 64, 120), timed("Simd_1", 64, 12), timed("Simd_4", 64, 4)}));
+  EXPECT_TRUE(says(text, "No GPU ran. The best CPU variant is Simd_4: 4.00 ms at size 64."));
+  EXPECT_TRUE(says(text, "Simd_4 is 30.0× the sequential textbook loop"));
+  EXPECT_TRUE(says(text, "Simd on 4 threads runs 3.00× as fast as on one at size 64: 75%"));
+}
+
+TEST(VerdictWords, NeverCrownAnInvalidOrAnMpiCase) {
+  Case wrong = timed("CudaTuned", 64, 1);
+  wrong.valid = false;
+  EXPECT_TRUE(says(verdict(strong({timed("Simd_8", 64, 9), timed("Mpi_8", 64, 2), wrong})),
+                   "No GPU result can be compared. The best CPU variant is Simd_8"));
+  EXPECT_TRUE(says(verdict(strong({wrong})), "no result is valid"));
+  EXPECT_TRUE(says(verdict(strong({timed("Mpi_8", 64, 2)})), "No verdict: MPI"));
+  EXPECT_TRUE(says(verdict(strong({timed("Cuda", 64, 2)})), "No CPU result can be compared"));
+}
+
+TEST(Warnings, AreSilentOnAQuietMachine) { EXPECT_EQ(cautions(with_a_crossover()), ""); }
+
+TEST(Warnings, NameTheWorstCaseOfEachKind) {
+  Folder folder = against_ten_ms({1, 1, 1});
+  std::vector<Case>& cases = folder.results.studies[Study::Strong].cases;
+  cases[0].times_ms[9] *= 2;
+  cases[2].times_ms[9] *= 3;
+  cases[1].valid = false;
+  folder.run().case_notes = {
+      {"MatrixMultiply", "CudaTuned", 3, 1, {{.throttle_reasons = {"thermal"}}}}};
+  folder.results.skips = {{"MatrixMultiply", "Cuda", 4, "failed: out of memory", "r1", "box"},
+                          {"MatrixMultiply", "Cuda", 5, "no driver", "r1", "box"}};
+  const std::string text = cautions(folder.analyse());
+  EXPECT_TRUE(says(text, "2 cases are noisy, such as MatrixMultiply Simd_8 at size 2"));
+  EXPECT_TRUE(says(text, "--target-error"));
+  EXPECT_TRUE(says(text, "1 case is invalid: MatrixMultiply CudaTuned at size 1"));
+  EXPECT_TRUE(says(text, "1 case is throttled: MatrixMultiply CudaTuned at size 3 (thermal)"));
+  EXPECT_TRUE(says(text, "1 case is missing: MatrixMultiply Cuda at size 4 (failed: out of"));
+  EXPECT_EQ(cautions(folder, Study::Weak), "");
+}
+
+TEST(Warnings, SayWhatToDoAboutTheMachineAndTheBuild) {
+  Folder folder = with_a_crossover();
+  folder.run().build.build_type = "Debug";
+  folder.run().machine.load_average = 6;
+  folder.run().machine.governor = "powersave";
+  folder.run().machine.wsl = true;
+  for (const char* advice :
+       {"Use the release build", "load 6.0 on 16 CPUs", "-g performance", "--physical-cores"}) {
+    EXPECT_TRUE(says(cautions(folder), advice));
+  }
+  folder.run().physical_cores = 8;
+  EXPECT_FALSE(says(cautions(folder), "WSL"));
+}
+
+}  // namespace
+}  // namespace gpubench::reporting

@@ -1,0 +1,243 @@
+#include "scaling/comparison.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <random>
+
+#include "scaling/mann_whitney.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+using Values = std::vector<double>;
+
+Values steps(double first, double step, int count) {
+  Values values;
+  values.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    values.push_back(first + step * i);
+  }
+  return values;
+}
+
+Case timed(std::int64_t size, Values times, std::string machine = "base") {
+  return {.machine = std::move(machine),
+          .task = "MatrixMultiply",
+          .variant = "Simd_1",
+          .size = size,
+          .times_ms = std::move(times)};
+}
+
+Results strong(std::vector<Case> cases) {
+  Results results;
+  results.studies[Study::Strong].cases = std::move(cases);
+  return results;
+}
+
+Results alike(int cases, int runs, double ms) {
+  std::vector<Case> all;
+  for (int size = 1; size <= cases; ++size) {
+    all.push_back(timed(size, steps(ms, 0.01, runs)));
+  }
+  return strong(all);
+}
+
+bool mentions(const std::vector<std::string>& notes, std::string_view text) {
+  return std::any_of(notes.begin(), notes.end(),
+                     [&](const std::string& note) { return note.find(text) != std::string::npos; });
+}
+
+// By trying every way to split the pooled values.
+double p_by_enumeration(const Values& first, const Values& second) {
+  Values all = first;
+  all.insert(all.end(), second.begin(), second.end());
+  const auto distance = [&](unsigned chosen) {
+    int balance = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      for (std::size_t j = 0; j < all.size(); ++j) {
+        if ((chosen >> i & 1U) != 0 && (chosen >> j & 1U) == 0) {
+          balance += static_cast<int>(all[i] > all[j]) - static_cast<int>(all[i] < all[j]);
+        }
+      }
+    }
+    return std::abs(balance);
+  };
+  const int observed = distance((1U << first.size()) - 1);
+  double splits = 0;
+  double as_far = 0;
+  for (unsigned chosen = 0; chosen < 1U << all.size(); ++chosen) {
+    if (std::popcount(chosen) == static_cast<int>(first.size())) {
+      ++splits;
+      as_far += distance(chosen) >= observed ? 1 : 0;
+    }
+  }
+  return as_far / splits;
+}
+
+TEST(MannWhitney, AgreesWithSciPy) {
+  EXPECT_NEAR(mann_whitney_p(steps(1, 2, 6), Values{4, 8, 10, 12, 13, 14, 15}), 0.0512820513, 1e-9);
+  Values first;
+  Values second;
+  for (int i = 0; i < 45; ++i) {
+    first.push_back(i % 17);
+    second.push_back(i % 19 + 2);
+  }
+  first.resize(40);
+  EXPECT_NEAR(mann_whitney_p(first, second), 0.0196942704, 1e-9);
+}
+
+TEST(MannWhitney, IsExactWithTies) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    Values first(1 + random() % 5);
+    Values second(1 + random() % 6);
+    for (Values* values : {&first, &second}) {
+      std::generate(values->begin(), values->end(), [&] { return random() % 5; });
+    }
+    ASSERT_NEAR(mann_whitney_p(first, second), p_by_enumeration(first, second), 1e-12) << trial;
+  }
+}
+
+TEST(MannWhitney, EqualTimesAreNeverSignificant) {
+  EXPECT_EQ(mann_whitney_p(Values(10, 1.0), Values(10, 1.0)), 1);
+  EXPECT_EQ(mann_whitney_p(Values(100, 1.0), Values(100, 1.0)), 1);
+}
+
+TEST(MannWhitney, TheIntervalIsAPairOfRankedRatios) {
+  const Values first = steps(10, 0.37, 10);
+  const Values second = steps(12, 0.53, 10);
+  Values ratios;
+  for (const double above : second) {
+    for (const double below : first) {
+      ratios.push_back(above / below);
+    }
+  }
+  std::sort(ratios.begin(), ratios.end());
+  // The tables give U = 23 as critical for ten and ten values.
+  EXPECT_EQ(ratio_interval(first, second).low, ratios[23]);
+  EXPECT_EQ(ratio_interval(first, second).high, ratios[99 - 23]);
+  EXPECT_EQ(ratio_interval({2}, {3}).low, 1.5);
+}
+
+TEST(MannWhitney, HolmKeepsTheOrderOfTheValues) {
+  EXPECT_EQ(holm_adjusted(Values{0.25, 0.0625, 0.1875, 0.75}),
+            (Values{0.5625, 0.25, 0.5625, 0.75}));
+}
+
+TEST(Comparison, FindsOneSlowdownAmongAHundredCasesAndSeldomCriesWolf) {
+  constexpr int trials = 200;
+  std::mt19937_64 random(42);
+  std::normal_distribution noise(1.0, 0.03);
+  const auto measure = [&](int slow_case) {
+    std::vector<Case> cases;
+    for (int i = 0; i < 100; ++i) {
+      Values times(10);
+      std::generate(times.begin(), times.end(),
+                    [&] { return (i + 1) * (i == slow_case ? 1.1 : 1) * noise(random); });
+      cases.push_back(timed(i + 1, times));
+    }
+    return strong(cases);
+  };
+  int found = 0;
+  int false_alarms = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const Results base = measure(-1);
+    found +=
+        compare(base, measure(trial % 100)).cases[trial % 100].outcome == Outcome::Slower ? 1 : 0;
+    false_alarms += compare(base, measure(-1)).count(Outcome::Same) < 100 ? 1 : 0;
+  }
+  RecordProperty("found", found);
+  RecordProperty("false_alarms", false_alarms);
+  EXPECT_GE(found, trials * 95 / 100);
+  EXPECT_LE(false_alarms, trials * 5 / 100);
+}
+
+TEST(Comparison, ASignificantChangeMustAlsoPassTheThreshold) {
+  const Results base = alike(1, 10, 100);
+  EXPECT_EQ(compare(base, alike(1, 10, 104)).cases[0].outcome, Outcome::Same);
+  EXPECT_EQ(compare(base, alike(1, 10, 104), 3).cases[0].outcome, Outcome::Slower);
+
+  const Comparison faster = compare(base, alike(1, 10, 80));
+  EXPECT_EQ(faster.cases[0].outcome, Outcome::Faster);
+  EXPECT_FALSE(faster.failed());
+  EXPECT_NEAR(*faster.cases[0].ratio, 0.8, 1e-3);
+  EXPECT_LT(faster.cases[0].ratio_interval.low, *faster.cases[0].ratio);
+  EXPECT_GT(faster.cases[0].ratio_interval.high, *faster.cases[0].ratio);
+}
+
+TEST(Comparison, VanishedAndInvalidCasesFailButNewAndMendedOnesPass) {
+  const Results two = alike(2, 10, 100);
+  Results broken = alike(2, 10, 50);
+  broken.studies[Study::Strong].cases[1].valid = false;
+
+  EXPECT_EQ(compare(two, alike(1, 10, 100)).cases[1].outcome, Outcome::Vanished);
+  EXPECT_TRUE(compare(two, alike(1, 10, 100)).failed());
+  EXPECT_EQ(compare(two, broken).cases[1].outcome, Outcome::Invalid);
+  EXPECT_FALSE(compare(two, broken).cases[1].ratio);
+  EXPECT_TRUE(compare(two, broken).failed());
+
+  const Comparison mended = compare(broken, alike(3, 10, 50));
+  EXPECT_EQ(mended.cases[1].outcome, Outcome::WasInvalid);
+  EXPECT_EQ(mended.cases[2].outcome, Outcome::Added);
+  EXPECT_FALSE(mended.failed());
+}
+
+TEST(Comparison, AGateThatCannotFireNamesTheLeastRunsThatCan) {
+  Results slower = alike(100, 7, 100);
+  slower.studies[Study::Strong].cases[0].times_ms = steps(900, 1, 7);
+  const Comparison blind = compare(alike(100, 7, 100), slower);
+  ASSERT_TRUE(blind.refusal);
+  EXPECT_TRUE(mentions({*blind.refusal}, "--runs 8 "));
+
+  slower = alike(100, 8, 100);
+  slower.studies[Study::Strong].cases[0].times_ms = steps(900, 1, 8);
+  const Comparison sighted = compare(alike(100, 8, 100), slower);
+  EXPECT_FALSE(sighted.refusal);
+  EXPECT_EQ(sighted.count(Outcome::Slower), 1U);
+}
+
+TEST(Comparison, AFewShortCasesGetANoteAndTheRestAreJudged) {
+  const Results mixed = strong({timed(1, steps(1, 0.01, 10)), timed(2, steps(9e4, 1, 3))});
+  const Comparison comparison = compare(mixed, mixed);
+  EXPECT_FALSE(comparison.refusal);
+  EXPECT_EQ(comparison.cases[1].outcome, Outcome::TooFewRuns);
+  EXPECT_TRUE(mentions(comparison.notes, "1 of 2 cases"));
+}
+
+TEST(Comparison, HostNamesNeedNotMatchButOtherHardwareGetsANote) {
+  const auto on = [](const std::string& host, const std::string& cpu) {
+    Results results = strong({timed(1, steps(1, 0.01, 10), host)});
+    results.runs.push_back({.machine = {.name = host, .cpu = {.model = cpu}}});
+    return results;
+  };
+  const Comparison same = compare(on("runner-1", "Xeon"), on("runner-2", "Xeon"));
+  EXPECT_EQ(same.count(Outcome::Same), 1U);
+  EXPECT_TRUE(same.notes.empty());
+  EXPECT_TRUE(mentions(compare(on("runner-1", "Xeon"), on("runner-1", "Epyc")).notes, "Epyc"));
+}
+
+TEST(Comparison, SeveralMachinesArePairedByName) {
+  const Values fast = steps(1, 0.001, 10);
+  const Values slow = steps(2, 0.001, 10);
+  const Results base = strong({timed(1, fast, "a"), timed(1, slow, "b")});
+  const Comparison comparison = compare(base, strong({timed(1, slow, "a"), timed(1, slow, "b")}));
+  EXPECT_EQ(comparison.cases[0].machine, "a");
+  EXPECT_EQ(comparison.cases[0].outcome, Outcome::Slower);
+  EXPECT_EQ(comparison.cases[1].outcome, Outcome::Same);
+  EXPECT_TRUE(compare(base, strong({timed(1, fast, "c")})).refusal);
+}
+
+TEST(Comparison, DifferentProblemsAndEmptyResultsAreRefused) {
+  Results before = alike(1, 10, 1);
+  Results after = before;
+  before.studies[Study::Strong].settings["MatrixMultiply"] = {{"steps", "100"}};
+  after.studies[Study::Strong].settings["MatrixMultiply"] = {{"steps", "10"}};
+  EXPECT_TRUE(mentions({compare(before, after).refusal.value_or("")}, "steps"));
+  EXPECT_TRUE(compare({}, {}).refusal);
+}
+
+}  // namespace
+}  // namespace gpubench::scaling
