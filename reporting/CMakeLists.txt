@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 
@@ -7,7 +8,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(gpubench_reporting STATIC ${sources})
 target_include_directories(gpubench_reporting SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(gpubench_reporting PUBLIC gpubench_scaling fmt::fmt
-                      PRIVATE nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+                      PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CSV_LIBRARY})
 gpubench_optimise_lightly(gpubench_reporting)
 # These see every field of a raw file, which may have millions.
 file(GLOB row_sources csv/*.cpp records/codec.cpp records/raw_file.cpp table.cpp text.cpp)

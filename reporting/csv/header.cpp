@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "reporting/csv/splitter.hpp"
 #include "reporting/file_error.hpp"
 #include "reporting/text.hpp"
 
@@ -27,20 +28,23 @@ std::vector<Line> split_lines(std::string_view head) {
 }
 
 /// Fields after a misplaced quote are left out, which suits a title.
-void split(CsvSplitter& row, std::string_view line) {
-  if (row.feed(line) == CsvSplitter::State::Unfinished) {
-    static_cast<void>(row.finish());
+CsvRow split(std::string_view line, char separator) {
+  CsvRow row;
+  CsvSplitter splitter(separator);
+  splitter.begin(row);
+  if (splitter.feed(line) == CsvSplitter::State::Unfinished) {
+    static_cast<void>(splitter.finish());
   }
+  return row;
 }
 
 /// Sorting a file's lines moves its header down among the data, which must not pass for titles.
 void refuse_data_above(const std::filesystem::path& file, std::span<const Line> titles,
-                       const CsvSplitter& header, char separator, const Schema& schema) {
+                       const CsvRow& header, char separator, const Schema& schema) {
   std::vector<std::size_t> places = schema.places_in(header);
   places.resize(schema.required);
   for (std::size_t index = 0; index < titles.size(); ++index) {
-    CsvSplitter row(separator);
-    split(row, titles[index].text);
+    const CsvRow row = split(titles[index].text, separator);
     const auto filled = [&row](std::size_t place) { return !row[place].empty(); };
     const auto number = [&row](std::size_t place) {
       return row[place].find_first_not_of("0123456789") == std::string_view::npos;
@@ -54,7 +58,7 @@ void refuse_data_above(const std::filesystem::path& file, std::span<const Line> 
   }
 }
 
-std::string missing_columns(const CsvSplitter& row, const Schema& schema) {
+std::string missing_columns(const CsvRow& row, const Schema& schema) {
   const std::vector<std::size_t> places = schema.places_in(row);
   std::vector<std::string_view> missing;
   for (std::size_t column = 0; column < schema.required; ++column) {
@@ -67,7 +71,7 @@ std::string missing_columns(const CsvSplitter& row, const Schema& schema) {
 
 }  // namespace
 
-std::vector<std::size_t> Schema::places_in(const CsvSplitter& row) const {
+std::vector<std::size_t> Schema::places_in(const CsvRow& row) const {
   std::vector<std::size_t> places(names.size(), absent);
   for (std::size_t field = 0; field < row.size(); ++field) {
     for (std::size_t column = 0; column < names.size(); ++column) {
@@ -79,7 +83,7 @@ std::vector<std::size_t> Schema::places_in(const CsvSplitter& row) const {
   return places;
 }
 
-std::size_t Schema::matches(const CsvSplitter& row) const {
+std::size_t Schema::matches(const CsvRow& row) const {
   std::vector<std::size_t> places = places_in(row);
   places.resize(required);
   return required - static_cast<std::size_t>(std::count(places.begin(), places.end(), absent));
@@ -91,12 +95,11 @@ HeaderPlace find_header(const std::filesystem::path& file, std::string_view head
   std::string separators = ",;\t";
   std::size_t best_matches = 0;
   std::size_t best_line = 1;
-  std::string missing = missing_columns(CsvSplitter(','), schema);
+  std::string missing = missing_columns(CsvRow(), schema);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::string_view text = lines[index].text;
     for (const char separator : separators) {
-      CsvSplitter row(separator);
-      split(row, text);
+      const CsvRow row = split(text, separator);
       const std::size_t matches = schema.matches(row);
       if (matches == schema.required) {
         refuse_data_above(file, std::span(lines).first(index), row, separator, schema);

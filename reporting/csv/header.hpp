@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reporting/csv/splitter.hpp"
+#include "reporting/csv/row.hpp"
 
 namespace gpubench::reporting {
 
@@ -18,9 +18,9 @@ struct Schema {
   std::size_t required = 0;
 
   /// Where each name is in `row`, in any letter case; `absent` if it is not.
-  [[nodiscard]] std::vector<std::size_t> places_in(const CsvSplitter& row) const;
+  [[nodiscard]] std::vector<std::size_t> places_in(const CsvRow& row) const;
   /// How many of the required names `row` has.
-  [[nodiscard]] std::size_t matches(const CsvSplitter& row) const;
+  [[nodiscard]] std::size_t matches(const CsvRow& row) const;
 
   static constexpr std::size_t absent = std::string_view::npos;
 };

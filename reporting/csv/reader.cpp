@@ -1,34 +1,14 @@
 #include "reporting/csv/reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include "reporting/file_error.hpp"
 #include "reporting/text.hpp"
 
 namespace gpubench::reporting {
 namespace {
-
-using State = CsvSplitter::State;
-
-constexpr std::size_t buffer_bytes = std::size_t{256} * 1024;
-constexpr std::string_view not_utf8 = "it is UTF-16 or binary, not UTF-8; save it as \"CSV UTF-8\"";
-
-const char* complaint_about(State state) {
-  switch (state) {
-    case State::FieldTooLong:
-      return "a field is over the limit of 64 KiB (is a closing quote missing?)";
-    case State::TooManyFields:
-      return "the row is over the limit of 16384 fields";
-    case State::OpenQuote:
-      return "a quote opens here and is never closed";
-    default:
-      return "a quote is out of place: a field with one is quoted as a whole, with its own doubled";
-  }
-}
 
 bool is_cut_from(std::string_view field, std::string_view word) {
   return field.size() < word.size() && equal_ignoring_case(field, word.substr(0, field.size()));
@@ -37,37 +17,18 @@ bool is_cut_from(std::string_view field, std::string_view word) {
 }  // namespace
 
 CsvReader::CsvReader(std::filesystem::path file, Schema schema)
-    : file_(std::move(file)), schema_(std::move(schema)) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(file_, error);
-  if (error) {
-    throw FileError(file_, "cannot read it as a file: " + error.message());
-  }
-  if (size > max_file_bytes) {
-    throw FileError(file_, fmt::format("its {} bytes are over the limit of 1 GiB", size));
-  }
-  stream_.open(file_, std::ios::binary);
-  if (!stream_) {
-    throw FileError(file_, "cannot read: " + std::generic_category().message(errno));
-  }
-  fill();
-  if (std::string_view(buffer_).substr(0, 16).find('\0') != std::string_view::npos) {
-    throw FileError(file_, 1, std::string(not_utf8));
-  }
-  appendable_ = buffer_.starts_with(fmt::format("{}\n", fmt::join(schema_.names, ",")));
-  const HeaderPlace header = find_header(file_, buffer_, schema_);
-  position_ = header.offset;
-  line_ = header.line;
-  separator_ = header.separator;
-  row_.emplace(separator_);
-  if (!read_row() || !is_header()) {
-    fail("the header is cut short");
+    : schema_(std::move(schema)),
+      rows_(std::move(file), schema_),
+      row_(rows_.next()),
+      appendable_(rows_.has_plain_header()) {
+  if (row_ == nullptr || !is_header()) {
+    throw FileError(rows_.file(), "the header is cut short");
   }
   adopt_header();
 }
 
 bool CsvReader::next() {
-  while (read_row()) {
+  for (row_ = rows_.next(); row_ != nullptr; row_ = rows_.next()) {
     if (is_filler()) {
       continue;
     }
@@ -75,7 +36,7 @@ bool CsvReader::next() {
       appendable_ = false;
       adopt_header();
     } else if (is_cut_short()) {
-      torn_ = place_;
+      torn_ = place();
     } else {
       check_width();
       return true;
@@ -84,7 +45,9 @@ bool CsvReader::next() {
   return false;
 }
 
-void CsvReader::fail(const std::string& cause) const { throw FileError(file_, place_.line, cause); }
+void CsvReader::fail(const std::string& cause) const {
+  throw FileError(rows_.file(), place().line, cause);
+}
 
 void CsvReader::fail(std::size_t column, std::string_view complaint) const {
   constexpr std::size_t shown = 60;
@@ -93,74 +56,9 @@ void CsvReader::fail(std::size_t column, std::string_view complaint) const {
                    text.size() > shown ? "..." : "", complaint));
 }
 
-/// Keeps what is unread, and reads on after it.
-bool CsvReader::fill() {
-  buffer_offset_ += position_;
-  buffer_.erase(0, position_);
-  position_ = 0;
-  const std::size_t kept = buffer_.size();
-  buffer_.resize(kept + buffer_bytes);
-  stream_.read(&buffer_[kept], buffer_bytes);
-  if (stream_.bad()) {
-    throw FileError(file_, "cannot read: " + std::generic_category().message(errno));
-  }
-  buffer_.resize(kept + static_cast<std::size_t>(stream_.gcount()));
-  return !buffer_.empty();
-}
-
-/// Up to and with the next line end, or what the buffer has of the line. Empty at the file's end.
-std::string_view CsvReader::take_line() {
-  if (buffer_.size() - position_ <= utf8_bom.size() && !fill()) {
-    return {};
-  }
-  const std::string_view rest = std::string_view(buffer_).substr(position_);
-  const std::size_t length = std::strcspn(&buffer_[position_], "\r\n");
-  if (length < rest.size() && rest[length] == '\0') {
-    throw FileError(file_, line_, "the line has a NUL byte: " + std::string(not_utf8));
-  }
-  const std::string_view line = rest.substr(0, length + 1);
-  position_ += line.size();
-  if (length < rest.size() && !(line == "\n" && after_carriage_return_)) {
-    ++line_;
-  }
-  after_carriage_return_ = line.back() == '\r';
-  return line;
-}
-
-bool CsvReader::read_row() {
-  row_->clear();
-  place_ = {line_, buffer_offset_ + position_};
-  for (std::string_view line = take_line(); !line.empty(); line = take_line()) {
-    if (row_->between_rows() && line.starts_with(utf8_bom)) {  // As `cat` leaves one.
-      line.remove_prefix(utf8_bom.size());
-    }
-    const State state = row_->feed(line);
-    if (state == State::Row) {
-      return true;
-    }
-    if (state != State::Unfinished) {
-      fail(complaint_about(state));
-    }
-  }
-  return !row_->between_rows() && end_last_row();
-}
-
-bool CsvReader::end_last_row() {
-  terminated_ = false;
-  const State state = row_->finish();
-  if (state == State::OpenQuote && place_.line == line_) {
-    torn_ = place_;
-    return false;
-  }
-  if (state != State::Row && state != State::Unfinished) {
-    fail(complaint_about(state));
-  }
-  return true;
-}
-
 /// An empty row, or the `sep=` line of a second file.
 bool CsvReader::is_filler() const {
-  const CsvSplitter& row = *row_;
+  const CsvRow& row = *row_;
   const std::string_view first = trimmed(row[0]);
   if (!first.empty() && !(first.size() <= 5 && first.starts_with("sep="))) {
     return false;
@@ -174,7 +72,7 @@ bool CsvReader::is_filler() const {
 }
 
 bool CsvReader::is_header() const {
-  const CsvSplitter& row = *row_;
+  const CsvRow& row = *row_;
   const std::string& marker = schema_.names.front();
   for (std::size_t field = 0; field < row.size(); ++field) {
     const std::string_view text = trimmed(row[field]);
@@ -187,7 +85,7 @@ bool CsvReader::is_header() const {
 
 /// A last line may lack its line end and still be whole.
 bool CsvReader::is_cut_short() const {
-  if (terminated_) {
+  if (row_->terminated) {
     return false;
   }
   const std::string_view last = (*row_)[wanted_fields_ - 1];
@@ -201,7 +99,7 @@ bool CsvReader::is_cut_short() const {
 }
 
 void CsvReader::adopt_header() {
-  const CsvSplitter& row = *row_;
+  const CsvRow& row = *row_;
   places_ = schema_.places_in(row);
   header_fields_ = row.size();
   wanted_fields_ = 0;
@@ -219,14 +117,14 @@ void CsvReader::adopt_header() {
 }
 
 void CsvReader::check_width() const {
-  const CsvSplitter& row = *row_;
+  const CsvRow& row = *row_;
   std::size_t filled = row.size();
   while (filled > header_fields_ && row[filled - 1].empty()) {
     --filled;
   }
   if (filled < wanted_fields_ || filled > header_fields_) {
     fail(fmt::format("the row has {} fields and the header has {}{}", filled, header_fields_,
-                     filled > header_fields_ && separator_ == ','
+                     filled > header_fields_ && separator() == ','
                          ? " (decimal commas need semicolons or tabs between fields)"
                          : ""));
   }

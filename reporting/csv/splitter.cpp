@@ -12,8 +12,14 @@ CsvSplitter::CsvSplitter(char separator) : parser_(std::make_unique<csv_parser>(
 
 CsvSplitter::~CsvSplitter() { csv_free(parser_.get()); }
 
+void CsvSplitter::begin(CsvRow& row) {
+  row.text.clear();
+  row.ends.clear();
+  row_ = &row;
+  state_ = State::Unfinished;
+}
+
 CsvSplitter::State CsvSplitter::feed(std::string_view bytes) {
-  started_ = true;
   if (csv_parse(parser_.get(), bytes.data(), bytes.size(), on_field, on_row, this) < bytes.size()) {
     return State::BadQuote;
   }
@@ -25,22 +31,15 @@ CsvSplitter::State CsvSplitter::finish() {
   return csv_fini(parser_.get(), on_field, on_row, this) == 0 ? state_ : State::OpenQuote;
 }
 
-void CsvSplitter::clear() {
-  text_.clear();
-  ends_.clear();
-  state_ = State::Unfinished;
-  started_ = false;
-}
-
 void CsvSplitter::on_field(void* bytes, std::size_t size, void* self) {
   auto& splitter = *static_cast<CsvSplitter*>(self);
   if (size > max_field_bytes) {
     splitter.state_ = State::FieldTooLong;
-  } else if (splitter.ends_.size() == max_fields) {
+  } else if (splitter.row_->ends.size() == max_fields) {
     splitter.state_ = State::TooManyFields;
   } else {
-    splitter.text_.append(static_cast<const char*>(bytes), size);
-    splitter.ends_.push_back(splitter.text_.size());
+    splitter.row_->text.append(static_cast<const char*>(bytes), size);
+    splitter.row_->ends.push_back(splitter.row_->text.size());
   }
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reporting/csv/reader.hpp"
+#include "reporting/csv/row.hpp"
 #include "reporting/file_error.hpp"
 
 namespace gpubench::reporting {
