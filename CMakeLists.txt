@@ -4,6 +4,7 @@ project(gpubench VERSION 1.0.0 LANGUAGES C CXX
 
 option(GPUBENCH_CUDA "Build the CUDA variants when nvcc is found" ON)
 option(GPUBENCH_OPENCL "Build the OpenCL variants when its headers are found" ON)
+option(GPUBENCH_MPI "Build gpubench-mpi when MPI is found" ON)
 option(GPUBENCH_TESTS "Build the tests and gpubench-perf" ON)
 option(GPUBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(GPUBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

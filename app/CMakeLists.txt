@@ -26,3 +26,5 @@ set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONF
 
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_app gpubench_kernels)
+
+add_subdirectory(mpi)

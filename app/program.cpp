@@ -12,19 +12,6 @@
 namespace gpubench::app {
 namespace {
 
-Status measure(const Invocation& invocation) {
-  switch (invocation.options.mode) {
-    case Mode::gpu_results:
-      return judge_against_gpu_results(invocation);
-    case Mode::crossover:
-      return search_for_crossovers(invocation);
-    case Mode::limits:
-      return measure_limits(invocation);
-    default:
-      return sweep(invocation);
-  }
-}
-
 Status dispatch(const Program& program, const std::vector<std::string>& arguments) {
   const std::vector<FlagGroup> flags = flag_table(program.workloads);
   const Options options = parse_options(arguments, flags, program.default_gpu);
@@ -49,17 +36,33 @@ Status dispatch(const Program& program, const std::vector<std::string>& argument
     case Mode::resume: {
       const std::optional<Invocation> interrupted = interrupted_invocation(program, options, flags);
       if (interrupted) {
-        return measure(*interrupted);
+        return program.measure(*interrupted);
       }
       // The run may have been killed between its last case and its summary.
       return options.output.dry_run ? Status::done : recalculate(program, options);
     }
     default:
-      return measure({program, options, program.probe_hardware()});
+      return program.measure({program, options, program.probe_hardware()});
   }
 }
 
 }  // namespace
+
+Status measure_here(const Invocation& invocation) {
+  if (invocation.options.study.fleet) {
+    throw UsageError("--fleet needs mpirun and gpubench-mpi");
+  }
+  switch (invocation.options.mode) {
+    case Mode::gpu_results:
+      return judge_against_gpu_results(invocation);
+    case Mode::crossover:
+      return search_for_crossovers(invocation);
+    case Mode::limits:
+      return measure_limits(invocation);
+    default:
+      return sweep(invocation);
+  }
+}
 
 Program Program::standard() {
   // Never destroyed: the signal thread may use them while the process exits.
@@ -72,19 +75,23 @@ Program Program::standard() {
           interrupts,      gpu == nullptr ? std::nullopt : std::optional<std::string>(gpu)};
 }
 
-Status run(const Program& program, const std::vector<std::string>& arguments) {
+Status with_errors_reported(Console& console, const std::function<Status()>& work) {
   try {
-    return dispatch(program, arguments);
+    return work();
   } catch (const UsageError& error) {
-    program.console->error(error.what());
+    console.error(error.what());
     return Status::refused;
   } catch (const reporting::FileError& error) {
-    program.console->error(error.what());
+    console.error(error.what());
     return Status::refused;
   } catch (const std::exception& error) {
-    program.console->error(error.what());
+    console.error(error.what());
     return Status::fault;
   }
+}
+
+Status run(const Program& program, const std::vector<std::string>& arguments) {
+  return with_errors_reported(*program.console, [&] { return dispatch(program, arguments); });
 }
 
 }  // namespace gpubench::app

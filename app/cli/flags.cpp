@@ -235,6 +235,8 @@ FlagGroup study_flags() {
                  [](Options& o, const Values& v) { o.batch.jobs_per_gpu = parse_counts(v, 256); }),
        value_flag("--job-timeout", "SECONDS", "Limit on a job's waiting and running", {batch},
                   [](Options& o, Text v) { o.batch.timeout_seconds = parse_positive(v); }),
+       switch_flag("--fleet", "Under gpubench-mpi: run on every node, and list the slow ones",
+                   {strong}, [](Options& o) { o.study.fleet = true; }),
        switch_flag("--limits", "Peak arithmetic, memory and transfer rates", {})
            .selecting(limits)}};
 }

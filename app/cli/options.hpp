@@ -56,6 +56,7 @@ struct StudyOptions {
   bool strict_gustafson = false;
   std::vector<int> elements_per_thread;
   bool ilgpu_file_names = false;
+  bool fleet = false;
   std::optional<double> budget_seconds;
   std::filesystem::path gpu_results;
 

@@ -58,6 +58,7 @@ class Runner {
       progress.show(planned, left.size(),
                     invocation_->console().err().is_terminal ? ms_for(left) : 0);
       recording_->attempt(planned, [&] { measure_case(planned); });
+      invocation_->program.after_case();
     }
   }
 

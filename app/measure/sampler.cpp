@@ -18,8 +18,10 @@ void add_share(Breakdown& mean, const Breakdown& one, double share) {
     sum.compute_ms += one.phases->compute_ms * share;
     sum.download_ms += one.phases->download_ms * share;
   }
-  if (one.communication_ms) {
-    mean.communication_ms = mean.communication_ms.value_or(0) + (*one.communication_ms * share);
+  for (const auto part : {&Breakdown::communication_ms, &Breakdown::own_ms}) {
+    if (one.*part) {
+      mean.*part = (mean.*part).value_or(0) + (*(one.*part) * share);
+    }
   }
 }
 
@@ -51,6 +53,7 @@ TimedRun Sampler::time(std::int64_t iterations) {
     }
     run.ms += (clock_() - start) * share;
   }
+  run.ms = run.breakdown.own_ms.value_or(run.ms);
   if (std::exchange(cold_, false)) {
     measurement_.cold_ms = run.ms;
   }

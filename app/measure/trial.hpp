@@ -11,6 +11,8 @@ namespace gpubench::app {
 struct Breakdown {
   std::optional<gpu::Phases> phases;
   std::optional<double> communication_ms;
+  /// The whole, where it was taken by other ranks' clocks too. It replaces the runner's reading.
+  std::optional<double> own_ms;
 };
 
 /// The validator's word on one output.
@@ -18,6 +20,7 @@ struct Check {
   bool valid = false;
   double max_error = 0;
   double checksum = 0;
+  std::string culprit;  ///< The rank and host whose part is wrong.
 };
 
 /// One variant opened on one problem. The runner never sees data.

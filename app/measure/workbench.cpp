@@ -3,15 +3,6 @@
 #include "app/plan/memory_check.hpp"
 
 namespace gpubench::app {
-namespace {
-
-void require_room(const std::string& shortage) {
-  if (!shortage.empty()) {
-    throw gpu::Unavailable(shortage);
-  }
-}
-
-}  // namespace
 
 void Workbench::prepare(const Case& planned) {
   if (problem_ && workload_ == planned.workload && size_ == planned.size) {

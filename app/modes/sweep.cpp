@@ -9,9 +9,24 @@
 namespace gpubench::app {
 namespace {
 
+/// The same flags give another plan with another program, or another number of ranks.
+void require_same_plan(const Plan& plan, const scaling::RunRecord& run) {
+  const auto is_same = [](const Case& planned, const scaling::PlannedCase& stored) {
+    return planned.key() == scaling::CaseKey{stored.task, stored.variant, stored.size};
+  };
+  if (!std::ranges::equal(plan.cases, run.plan, is_same)) {
+    throw UsageError(
+        "--resume: the run began with another plan; start it as it was started, with "
+        "the same program and number of ranks");
+  }
+}
+
 Status sweep_beside(const Invocation& invocation, std::optional<reporting::GpuRows> gpu_rows) {
   const Plan plan =
       make_plan(invocation.options, invocation.program.workloads, invocation.hardware);
+  if (invocation.resumed) {
+    require_same_plan(plan, *invocation.resumed);
+  }
   if (invocation.options.output.dry_run) {
     return show_plan(invocation, plan);
   }

@@ -44,9 +44,12 @@ std::string device_name(const Variant& variant, const Hardware& hardware) {
     models.insert(hardware.device(index).name);
   }
   const std::set<int> distinct(variant.devices.begin(), variant.devices.end());
-  return fmt::format(
-      "{}{}", fmt::join(models, " + "),
-      distinct.size() < variant.devices.size() ? scaling::repeated_device_suffix : "");
+  return device_name(models, distinct.size() < variant.devices.size());
+}
+
+std::string device_name(const std::set<std::string>& models, bool repeated) {
+  return fmt::format("{}{}", fmt::join(models, " + "),
+                     repeated ? scaling::repeated_device_suffix : "");
 }
 
 bool is_on_gpu(const Variant& variant, const Hardware& hardware) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "app/plan/hardware.hpp"
@@ -32,6 +33,7 @@ struct Case {
 
 /// For the Device column: the model or models, with no index.
 [[nodiscard]] std::string device_name(const Variant& variant, const Hardware& hardware);
+[[nodiscard]] std::string device_name(const std::set<std::string>& models, bool repeated);
 
 /// An OpenCL device that is a CPU is no GPU. A variant with no device yet counts as one.
 [[nodiscard]] bool is_on_gpu(const Variant& variant, const Hardware& hardware);

@@ -21,6 +21,7 @@ struct Hardware {
   std::optional<cpu::BlasInfo> blas;
   gpu::Inventory gpus;
   int ranks = 1;
+  std::string rank_without_gpu;  ///< Why some rank has no CUDA device; empty if all have one.
 
   std::function<std::uint64_t()> available_memory;
   /// Both create the device's context; the second gives the milliseconds that it took.

@@ -181,6 +181,9 @@ std::vector<Variant> Lineup::with_settings(const Family& family) const {
 
 std::string Lineup::seat(Variant& variant) const {
   const Family& family = *variant.family;
+  if (&family == &family::mpi_cuda && !hardware_->rank_without_gpu.empty()) {
+    return hardware_->rank_without_gpu;
+  }
   // Ranks find their own devices, each on its node.
   if (!family.runtime || family.counted == Counted::ranks) {
     return cpu_obstacle(variant, *hardware_);

@@ -7,16 +7,22 @@
 namespace gpubench::app {
 namespace {
 
-template <typename Room>
-std::string shortage_on_devices(const Case& planned, std::string_view room_name, Room room) {
+std::string shortage_on(int device, std::uint64_t needed, std::uint64_t room,
+                        std::string_view room_name = "available") {
+  return needed <= room ? ""
+                        : fmt::format("needs {} bytes on device {}, and {} are {}", needed, device,
+                                      room, room_name);
+}
+
+template <typename Shortage>
+std::string first_shortage(const Case& planned, Shortage shortage) {
   const std::vector<int>& devices = planned.variant.devices;
   for (const int index : devices) {
     const std::uint64_t needed =
         planned.implementation->device_bytes(planned.size, devices.size(), planned.settings) *
         std::ranges::count(devices, index);
-    if (const std::optional<std::uint64_t> bytes = room(index); bytes && needed > *bytes) {
-      return fmt::format("needs {} bytes on device {}, and {} are {}", needed, index, *bytes,
-                         room_name);
+    if (std::string reason = shortage(needed, index); !reason.empty()) {
+      return reason;
     }
   }
   return "";
@@ -32,17 +38,31 @@ std::string host_shortage(std::uint64_t needed_bytes, const Hardware& hardware) 
                            available);
 }
 
+std::string device_shortage(std::uint64_t needed_bytes, int device, const MemoryBudget& budget,
+                            const Hardware& hardware) {
+  const std::uint64_t total = hardware.device(device).total_bytes;
+  const std::optional<std::uint64_t> allowed = budget.bytes(device, total);
+  return allowed ? shortage_on(device, needed_bytes, *allowed, "allowed by --vram-budget")
+                 : shortage_on(device, needed_bytes, total);
+}
+
 std::string device_shortage(const Case& planned, const MemoryBudget& budget,
                             const Hardware& hardware) {
-  const auto total = [&](int index) { return hardware.device(index).total_bytes; };
-  const std::string over_budget =
-      shortage_on_devices(planned, "allowed by --vram-budget",
-                          [&](int index) { return budget.bytes(index, total(index)); });
-  return over_budget.empty() ? shortage_on_devices(planned, "available", total) : over_budget;
+  return first_shortage(planned, [&](std::uint64_t needed, int device) {
+    return device_shortage(needed, device, budget, hardware);
+  });
 }
 
 std::string device_shortage_now(const Case& planned, const Hardware& hardware) {
-  return shortage_on_devices(planned, "available", hardware.free_device_bytes);
+  return first_shortage(planned, [&](std::uint64_t needed, int device) {
+    return shortage_on(device, needed, hardware.free_device_bytes(device));
+  });
+}
+
+void require_room(const std::string& shortage) {
+  if (!shortage.empty()) {
+    throw gpu::Unavailable(shortage);
+  }
 }
 
 }  // namespace gpubench::app

@@ -15,8 +15,13 @@ namespace gpubench::app {
 /// Against the devices' sizes and budgets. Starts no device.
 [[nodiscard]] std::string device_shortage(const Case& planned, const MemoryBudget& budget,
                                           const Hardware& hardware);
+[[nodiscard]] std::string device_shortage(std::uint64_t needed_bytes, int device,
+                                          const MemoryBudget& budget, const Hardware& hardware);
 
 /// Against what is free on the devices at this moment.
 [[nodiscard]] std::string device_shortage_now(const Case& planned, const Hardware& hardware);
+
+/// Throws a shortage as gpu::Unavailable, which skips the case.
+void require_room(const std::string& shortage);
 
 }  // namespace gpubench::app

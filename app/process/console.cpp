@@ -66,7 +66,7 @@ void Console::notes(const std::vector<std::string>& texts) {
 }
 
 void Console::error(std::string_view text) {
-  print_aside("gpubench: " + reporting::printable(text) + '\n');
+  print_aside(std::string(error_prefix) + reporting::printable(text) + '\n');
 }
 
 void Console::show_status(std::string_view text) {

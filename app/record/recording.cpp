@@ -141,7 +141,8 @@ void Recording::add(const Case& measured, const Measurement& measurement,
     record.case_notes.push_back(note_on(measured.key(), measurement.cold_ms, clocks));
   });
   if (!measurement.check.valid) {
-    fault(fmt::format("{} gave a wrong result (error {:.3g})", measured.label(),
+    fault(fmt::format("{} gave a wrong result{} (error {:.3g})", measured.label(),
+                      measurement.check.culprit.empty() ? "" : " on " + measurement.check.culprit,
                       measurement.check.max_error));
   }
 }

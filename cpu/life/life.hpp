@@ -25,6 +25,10 @@ void life_parallel(ConstCells grid, Cells result, std::size_t side, int steps, i
 /// few rows for each thread.
 void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, int threads);
 
+/// One generation of that reference, in place, for rows that lie between `above` and `below`.
+/// Overwrites `above`.
+void life_reference_step(Cells rows, Cells above, ConstCells below);
+
 /// The tuned kernel, one bit per cell. It keeps its buffers (about a sixth of a grid) between
 /// runs, and uses at most one thread for every 100,000 cells.
 class SimdLife {

@@ -36,6 +36,12 @@ void advance_byte_rows(std::uint8_t* row, std::size_t rows, std::size_t side, st
 
 }  // namespace
 
+void life_reference_step(Cells rows, Cells above, ConstCells below) {
+  const std::size_t side = above.size();
+  Row sums(side + 2);
+  advance_byte_rows(rows.data(), rows.size() / side, side, above.data(), below.data(), sums.data());
+}
+
 void life_reference(ConstCells grid, Cells result, std::size_t side, int steps, int threads) {
   life::check_arguments(grid, result, side, steps, threads);
   constexpr std::size_t rows_worth_a_thread = 128;

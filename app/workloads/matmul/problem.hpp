@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
-#include <vector>
 
+#include "app/workloads/matmul/validation.hpp"
 #include "app/workloads/workload.hpp"
 #include "cpu/matrix_view.hpp"
 #include "kernels/solver.hpp"
@@ -13,11 +14,6 @@ namespace gpubench::app {
 /// Above this side a product in double would cost too much time and memory, and C is checked
 /// through its products with vectors.
 inline constexpr std::size_t largest_full_reference = 4096;
-
-/// For one element of C. Float32 stays under 0.4 of it, and TF32 is 14 times over.
-[[nodiscard]] double matmul_element_tolerance(std::size_t side);
-/// For one element of C·v, with v a vector of ±1.
-[[nodiscard]] double matmul_projection_tolerance(std::size_t side);
 
 class MatmulProblem : public Problem {
  public:
@@ -43,23 +39,11 @@ class MatmulProblem : public Problem {
   [[nodiscard]] Check check(std::span<const float> c) const;
 
  private:
-  struct Projection {
-    std::vector<double> signs;     ///< v
-    std::vector<double> expected;  ///< A·(B·v)
-  };
-  struct Element {
-    std::size_t index = 0;
-    double expected = 0;
-  };
-
-  void prepare_spot_checks(std::uint64_t seed);
-
   std::size_t side_;
   host::Buffer<float> a_;
   host::Buffer<float> b_;
-  host::Buffer<double> product_;  ///< Either this, or the two below.
-  std::vector<Projection> projections_;
-  std::vector<Element> elements_;
+  host::Buffer<double> product_;  ///< Either this, or the spot check.
+  std::optional<SpotCheck> spot_check_;
 };
 
 }  // namespace gpubench::app

@@ -1,0 +1,15 @@
+if(GPUBENCH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(NOT GPUBENCH_MPI OR NOT MPI_CXX_FOUND)
+  return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(gpubench_mpi STATIC ${sources})
+target_link_libraries(gpubench_mpi PUBLIC gpubench_app MPI::MPI_CXX)
+
+add_executable(gpubench-mpi main.cpp)
+target_link_libraries(gpubench-mpi PRIVATE gpubench_mpi gpubench_kernels)

@@ -1,0 +1,187 @@
+#include "app/mpi/fleet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "app/modes/modes.hpp"
+#include "app/mpi/hand.hpp"
+#include "app/mpi/node_suite.hpp"
+#include "app/plan/planner.hpp"
+#include "app/record/circumstances.hpp"
+#include "reporting/merge.hpp"
+#include "reporting/results_folder.hpp"
+#include "scaling/stragglers.hpp"
+
+namespace gpubench::app::mpi {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Rank 0's word that every node has reported, and the next case may start.
+using GoAhead = Message<bool>;
+
+fs::path copies_in(const fs::path& folder) { return folder / "nodes"; }
+
+/// Moves the nodes' copies into the folder's own records.
+void merge_copies(const fs::path& folder, Console& console) {
+  if (!fs::exists(copies_in(folder))) {
+    return;
+  }
+  std::vector<fs::path> inputs;
+  std::ranges::copy_if(fs::directory_iterator(copies_in(folder)), std::back_inserter(inputs),
+                       reporting::has_results);
+  std::ranges::sort(inputs);
+  if (!inputs.empty()) {
+    console.notes(reporting::merge(inputs, folder));
+  }
+  // Only what is now merged: the folder may hold something else of the user's.
+  for (const fs::path& input : inputs) {
+    fs::remove_all(input);
+  }
+  std::error_code not_empty;
+  fs::remove(copies_in(folder), not_empty);
+}
+
+void print_stragglers(const scaling::Results& results, Console& console) {
+  using scaling::Straggler;
+  std::vector<Straggler> slow = scaling::find_stragglers(results.of(scaling::Study::Strong).cases);
+  if (slow.empty()) {
+    console.print(fmt::format("\nNo node or device is over {}% slower than its peers.\n",
+                              scaling::straggler_percent));
+    return;
+  }
+  const reporting::Table table(
+      "stragglers", std::move(slow),
+      {{"Node", &Straggler::machine},
+       {"Device", &Straggler::device},
+       {"Task", &Straggler::task},
+       {"Slower by", [](const Straggler& row) { return fmt::format("{:.0f}%", row.percent); }}});
+  console.print("\nSlower than their peers:\n" + reporting::table_text(table, console.out().style));
+}
+
+class Fleet {
+ public:
+  Fleet(const Invocation& invocation, const World& world)
+      : invocation_(&invocation), world_(&world), folder_(invocation.options.output.folder) {
+    const std::vector<int> leaders = world.node_leaders();
+    running_.assign(leaders.begin() + 1, leaders.end());
+  }
+
+  Status run() {
+    make_room();
+    Interrupts& interrupts = *invocation_->program.interrupts;
+    interrupts.set_last_action([this] {
+      static_cast<void>(
+          with_errors_reported(invocation_->console(), [this] { return summarise(); }));
+    });
+    for (const int rank : running_) {
+      Order{{Step::fleet}, invocation_->options.arguments}.send_to(rank);
+    }
+    run_node_suite(*invocation_, world_->node_of(0), [this](const NodeReport& own) {
+      take(0, own);
+      hear_the_others();
+    });
+    while (!running_.empty()) {
+      hear_the_others();
+    }
+    const auto whole = interrupts.defer();
+    interrupts.set_last_action(nullptr);
+    return std::max(status_, summarise());
+  }
+
+ private:
+  void make_room() {
+    const Program& program = invocation_->program;
+    const Plan plan = make_plan(invocation_->options, program.workloads, invocation_->hardware);
+    merge_copies(folder_, invocation_->console());
+    scaling::RunRecord launch = describe_run(*invocation_, plan);
+    launch.machine.name = world_->node_of(0);
+    launch.plan.clear();
+    launch.finished = true;
+    const bool append = invocation_->options.output.append;
+    invocation_->console().notes(reporting::ResultsFolder(folder_).begin_run(
+        launch, plan.study, append ? reporting::Start::Append : reporting::Start::Replace));
+    lock_.emplace(folder_);
+  }
+
+  void hear_the_others() {
+    std::erase_if(running_, [this](int rank) {
+      const NodeReport report = NodeReport::receive_from(rank);
+      take(rank, report);
+      return report.header.finished;
+    });
+    for (const int rank : running_) {
+      GoAhead{true}.send_to(rank);
+    }
+  }
+
+  void take(int rank, const NodeReport& report) {
+    const auto whole = invocation_->program.interrupts->defer();
+    status_ = std::max(status_, report.header.status);
+    std::istringstream lines(report.texts.front());
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with(Console::error_prefix)) {
+        invocation_->console().error(world_->describe(rank) + ": " +
+                                     line.substr(Console::error_prefix.size()));
+      } else if (rank == 0 && line.starts_with("Measuring")) {
+        invocation_->console().print_aside(line + '\n');
+      }
+    }
+    try {
+      for (std::size_t at = 1; at < report.texts.size(); at += 3) {
+        const fs::path file = copies_in(folder_) / fmt::format("rank{}-{}", rank, report.texts[at]);
+        std::string& contents = copies_[file];
+        contents = contents.substr(0, std::stoull(report.texts[at + 1])) + report.texts[at + 2];
+        reporting::create_folder(file.parent_path());
+        reporting::write_atomically(file, contents);
+      }
+    } catch (const std::exception& error) {
+      world_->abort(error.what(), Status::refused);
+    }
+  }
+
+  Status summarise() {
+    lock_.reset();
+    merge_copies(folder_, invocation_->console());
+    const Status status = recalculate(invocation_->program, invocation_->options);
+    print_stragglers(reporting::load(folder_), invocation_->console());
+    return status;
+  }
+
+  const Invocation* invocation_;
+  const World* world_;
+  fs::path folder_;
+  std::optional<reporting::FolderLock> lock_;
+  std::vector<int> running_;
+  std::map<fs::path, std::string> copies_;
+  Status status_ = Status::done;
+};
+
+}  // namespace
+
+Status lead_fleet(const Invocation& invocation, const World& world) {
+  if (invocation.resumed || invocation.options.output.machine) {
+    throw UsageError(
+        "--fleet names each machine itself, and cannot be resumed; --append adds to its results");
+  }
+  if (invocation.options.output.dry_run) {
+    invocation.console().note(
+        fmt::format("this is the plan of the first of {} nodes", world.node_leaders().size()));
+    return sweep(invocation);
+  }
+  return Fleet(invocation, world).run();
+}
+
+void serve_in_fleet(const Invocation& invocation, const World& world) {
+  run_node_suite(invocation, world.node_of(world.rank()), [](const NodeReport& report) {
+    report.send_to(0);
+    if (!report.header.finished) {
+      static_cast<void>(GoAhead::receive_from(0));
+    }
+  });
+}
+
+}  // namespace gpubench::app::mpi

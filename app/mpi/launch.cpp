@@ -1,0 +1,54 @@
+#include "app/mpi/launch.hpp"
+
+#include "app/cli/flags.hpp"
+#include "app/cli/parse.hpp"
+#include "app/mpi/fleet.hpp"
+#include "app/mpi/split_sweep.hpp"
+
+namespace gpubench::app::mpi {
+namespace {
+
+void serve(const Program& program, const World& world, const Splits& splits) {
+  const auto invocation_of = [&](const Order& order) {
+    return Invocation{program, parse_options(order.texts, flag_table(program.workloads)),
+                      program.probe_hardware()};
+  };
+  std::optional<Hand> hand;
+  for (Order order = Order::receive_from(0); order.header.step != Step::leave;
+       order = Order::receive_from(0)) {
+    if (order.header.step == Step::fleet) {
+      serve_in_fleet(invocation_of(order), world);
+      continue;
+    }
+    if (order.header.step == Step::survey) {
+      hand.emplace(invocation_of(order), world, splits);
+    }
+    hand->carry_out(order).send_to(0);
+  }
+}
+
+}  // namespace
+
+Status run(const Program& program, const World& world, const Splits& splits,
+           const std::vector<std::string>& arguments) {
+  if (world.rank() != 0) {
+    try {
+      serve(program, world, splits);
+    } catch (const std::exception& error) {
+      world.abort(error.what());
+    }
+    return Status::done;
+  }
+  Program leader = program;
+  leader.measure = [&](const Invocation& invocation) {
+    return invocation.options.study.fleet ? lead_fleet(invocation, world)
+                                          : sweep_over_ranks(invocation, world, splits);
+  };
+  const Status status = app::run(leader, arguments);
+  for (int rank = 1; rank < world.size(); ++rank) {
+    Order{{Step::leave}}.send_to(rank);
+  }
+  return status;
+}
+
+}  // namespace gpubench::app::mpi

@@ -1,0 +1,8 @@
+#include "app/mpi/launch.hpp"
+
+int main(int count, char** words) {
+  using namespace gpubench::app;
+  const Program program = Program::standard();
+  const mpi::World world;
+  return static_cast<int>(mpi::run(program, world, mpi::all_splits(), {words + 1, words + count}));
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "app/invocation.hpp"
+#include "app/mpi/world.hpp"
+
+namespace gpubench::app::mpi {
+
+struct NodeProgress {
+  bool finished = false;
+  Status status = Status::done;
+};
+
+/// The texts are what the node has printed, and then three for each record that has changed: its
+/// path, how many of its bytes have not, and the rest.
+using NodeReport = Message<NodeProgress>;
+
+/// Runs the ordinary suite on this node, then the single-GPU variants on each further GPU, so that
+/// a slow card shows too. `report` is called after every case, and last with `finished`.
+void run_node_suite(const Invocation& invocation, const std::string& node,
+                    const std::function<void(const NodeReport&)>& report);
+
+}  // namespace gpubench::app::mpi

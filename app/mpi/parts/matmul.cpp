@@ -1,0 +1,140 @@
+// Each rank holds the same rows of A, B and C. It multiplies by its own rows of B, then by every
+// other rank's, which arrive a panel at a time while the panel before is being used.
+
+#include "cpu/matmul/matmul.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/mpi/part.hpp"
+#include "app/workloads/matmul/validation.hpp"
+#include "kernels/tuned.hpp"
+
+namespace gpubench::app::mpi {
+namespace {
+
+constexpr std::size_t panel_rows = 512;
+
+using ConstMatrix = cpu::MatrixView<const float>;
+
+class MatmulPart : public Part {
+ public:
+  MatmulPart(Crew& crew, const Assignment& assignment)
+      : crew_(&crew),
+        input_{RandomSequence(seed_parameter().number_in(assignment.settings)), assignment.size},
+        own_(crew.share_of(crew.rank(), side())),
+        a_(generate(own_.count * side(),
+                    [&](std::size_t i) { return input_.a((own_.first * side()) + i); })),
+        b_(generate(own_.count * side(),
+                    [&](std::size_t i) { return input_.b((own_.first * side()) + i); })),
+        c_(own_.count * side()),
+        on_cpu_(assignment.isa, 1),
+        on_gpu_(assignment.device ? gpu::open_tuned_multiply_add(*assignment.device) : nullptr) {
+    const std::size_t most_rows = gpu::divide_up(side(), crew.size());
+    for (int offset = 1; offset < crew.size(); ++offset) {
+      for (std::size_t first = 0; first < most_rows; first += panel_rows) {
+        const int source = crew.neighbour(offset);
+        const gpu::Slice theirs = panel_of(crew.share_of(source, side()), first);
+        hops_.push_back(
+            {source, theirs, crew.neighbour(-offset), panel_of({0, own_.count}, first)});
+        arrivals_.at((hops_.size() - 1) % 2).grow_to(theirs.count * side());
+      }
+    }
+  }
+
+  void prepare() override {
+    spot_check_.emplace(input_, own_.first, rows_of(a_.data(), own_.count),
+                        rows_of(b_.data(), own_.count),
+                        [&](std::span<double> values) { crew_->add_up(values); });
+  }
+
+  void poison() override { std::ranges::fill(c_.span(), NAN); }
+
+  void run() override {
+    start_hop(0);
+    multiply(own_, b_.data(), false);
+    for (std::size_t hop = 0; hop < hops_.size(); ++hop) {
+      crew_->wait();
+      start_hop(hop + 1);
+      multiply(hops_[hop].incoming, arrivals_.at(hop % 2).data(), true);
+    }
+  }
+
+  [[nodiscard]] Check check() const override { return spot_check_->check(c_.span()); }
+
+ private:
+  /// A panel in from one rank, and one out to another. Either may be empty.
+  struct Hop {
+    int source = 0;
+    gpu::Slice incoming;  ///< Rows of the whole of B.
+    int destination = 0;
+    gpu::Slice outgoing;  ///< Rows of this rank's part.
+  };
+
+  static gpu::Slice panel_of(gpu::Slice rows, std::size_t first) {
+    return {rows.first + first, std::min(panel_rows, rows.count - first)};
+  }
+
+  [[nodiscard]] std::size_t side() const { return input_.side; }
+  [[nodiscard]] ConstMatrix rows_of(const float* data, std::size_t count) const {
+    return {data, count, side(), side()};
+  }
+
+  void start_hop(std::size_t index) {
+    if (index < hops_.size()) {
+      const Hop& hop = hops_[index];
+      crew_->start_receiving(
+          std::as_writable_bytes(arrivals_.at(index % 2).span().first(hop.incoming.count * side())),
+          hop.source);
+      crew_->start_sending(std::as_bytes(b_.span().subspan(hop.outgoing.first * side(),
+                                                           hop.outgoing.count * side())),
+                           hop.destination);
+    }
+  }
+
+  void multiply(gpu::Slice panel, const float* rows_of_b, bool add) {
+    if (panel.count == 0) {
+      return;
+    }
+    const ConstMatrix a =
+        rows_of(a_.data(), own_.count).block(0, panel.first, own_.count, panel.count);
+    const ConstMatrix b = rows_of(rows_of_b, panel.count);
+    const cpu::MatrixView<float> c{c_.data(), own_.count, side(), side()};
+    crew_->attempt([&] {
+      if (on_gpu_) {
+        std::ranges::fill(c_.span().first(add ? 0 : c_.size()), 0.0F);
+        on_gpu_->run(a, b, c);
+      } else if (add) {
+        on_cpu_.multiply_add(a, b, c);
+      } else {
+        on_cpu_.multiply(a, b, c);
+      }
+    });
+  }
+
+  Crew* crew_;
+  MatmulInput input_;
+  gpu::Slice own_;
+  host::Buffer<float> a_;
+  host::Buffer<float> b_;
+  host::Buffer<float> c_;
+  cpu::SimdMatmul on_cpu_;
+  std::unique_ptr<gpu::MultiplyAddSolver> on_gpu_;
+  std::vector<Hop> hops_;
+  std::array<host::Buffer<float>, 2> arrivals_;
+  std::optional<SpotCheck> spot_check_;
+};
+
+}  // namespace
+
+Split matmul_split() {
+  return {
+      [](std::size_t side, std::size_t rows) {
+        return sizeof(float) * side * ((3 * rows) + (2 * std::min(panel_rows, rows)));
+      },
+      [](std::size_t side, std::size_t rows) { return sizeof(float) * rows * (rows + (2 * side)); },
+      open_part<MatmulPart>};
+}
+
+}  // namespace gpubench::app::mpi

@@ -1,0 +1,187 @@
+#include "app/mpi/split_sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/modes/modes.hpp"
+
+namespace gpubench::app::mpi {
+namespace {
+
+/// Rank 0's way to the first so many ranks, itself included.
+struct Foreman {
+  const World* world;
+  Hand* own_hand;
+
+  /// A reply from each. Throws the first failure, or else the first reason to skip, with its rank.
+  std::vector<Reply> give(const Order& order) const {
+    const int ranks = order.header.crew_size;
+    for (int rank = 1; rank < ranks; ++rank) {
+      order.send_to(rank);
+    }
+    std::vector<Reply> replies{own_hand->carry_out(order)};
+    for (int rank = 1; rank < ranks; ++rank) {
+      replies.push_back(Reply::receive_from(rank));
+    }
+    const auto worst =
+        std::ranges::max_element(replies, {}, [](const Reply& reply) { return reply.header.fate; });
+    if (worst->header.fate == Fate::done) {
+      return replies;
+    }
+    const std::string cause =
+        world->describe(static_cast<int>(worst - replies.begin())) + ": " + worst->texts.front();
+    if (worst->header.fate == Fate::unavailable) {
+      throw gpu::Unavailable(cause);
+    }
+    throw std::runtime_error(cause);
+  }
+};
+
+/// Rank 0 holds no more of a problem than any other rank does.
+struct SplitProblem : Problem {
+  SplitProblem(std::size_t whole_size, const Settings& /*settings*/) : size(whole_size) {}
+  std::size_t size;
+};
+
+class ProxyTrial : public Trial {
+ public:
+  /// With fewer rows than ranks, the ranks beyond the rows stay idle.
+  ProxyTrial(const Foreman& foreman, std::size_t size, const Variant& variant)
+      : foreman_(foreman),
+        case_{.crew_size = static_cast<int>(std::min<std::size_t>(variant.workers, size)),
+              .size = size,
+              .isa = variant.isa(),
+              .on_gpu = variant.family->runtime.has_value()} {}
+
+  ~ProxyTrial() override {
+    try {
+      ask(Step::close);
+    } catch (const std::exception& error) {
+      foreman_.world->abort(error.what());
+    }
+  }
+
+  /// Apart from the constructor, so that a failure still closes what was opened.
+  void open(const std::string& task) {
+    std::set<std::string> models;
+    bool shared = false;
+    for (const Reply& reply : ask(Step::gather, {task})) {
+      models.insert(reply.texts.front());
+      shared = shared || reply.header.shares_device;
+    }
+    device_ = device_name(models, shared);
+    ask(Step::open);
+    ask(Step::prepare);
+  }
+
+  void reset() override { ask(Step::poison); }
+
+  Breakdown run() override {
+    Breakdown breakdown{.communication_ms = 0, .own_ms = 0};
+    for (const Reply& reply : ask(Step::run)) {
+      breakdown.own_ms = std::max(*breakdown.own_ms, reply.header.ms);
+      *breakdown.communication_ms += reply.header.communication_ms / case_.crew_size;
+    }
+    return breakdown;
+  }
+
+  Check check() override {
+    Check whole{.valid = true};
+    std::vector<std::string> culprits;
+    int rank = 0;
+    for (const Reply& reply : ask(Step::check)) {
+      whole.max_error = std::max(whole.max_error, reply.header.max_error);
+      whole.checksum += reply.header.checksum;
+      if (!reply.header.valid) {
+        whole.valid = false;
+        culprits.push_back(foreman_.world->describe(rank));
+      }
+      ++rank;
+    }
+    whole.culprit = fmt::to_string(fmt::join(culprits, ", "));
+    return whole;
+  }
+
+  [[nodiscard]] std::optional<std::string> device() const override { return device_; }
+
+ private:
+  std::vector<Reply> ask(Step step, std::vector<std::string> texts = {}) {
+    case_.step = step;
+    return foreman_.give({case_, std::move(texts)});
+  }
+
+  Foreman foreman_;
+  OrderHeader case_;
+  std::string device_;
+};
+
+Workload over_ranks(Workload workload, const Foreman& foreman) {
+  const auto open = [foreman, task = workload.name()](const Problem& problem,
+                                                      const Variant& variant) {
+    auto trial = std::make_unique<ProxyTrial>(
+        foreman, dynamic_cast<const SplitProblem&>(problem).size, variant);
+    trial->open(task);
+    return trial;
+  };
+  workload.implementations = {{&family::mpi, open}, {&family::mpi_cuda, open}};
+  workload.make_problem = make_problem<SplitProblem>;
+  // Each node checks its own memory. The whole is still worked out, to refuse a size that
+  // overflows.
+  workload.footprint = [whole = workload.footprint](std::size_t size, const Settings& settings) {
+    static_cast<void>(whole(size, settings));
+    return Footprint{};
+  };
+  return workload;
+}
+
+void require_meaning(const Options& options) {
+  if (options.mode != Mode::strong && options.mode != Mode::weak) {
+    throw UsageError(
+        "gpubench-mpi measures strong scaling, --weak-scale and --fleet; use gpubench for the "
+        "rest");
+  }
+  for (const char* flag :
+       {"--threads", "--p2p", "--host-memory", "--gpu-policy", "--weak-gustafson-strict"}) {
+    if (std::ranges::count(options.arguments, flag) > 0) {
+      throw UsageError(fmt::format("{} has no effect on a problem that is split over ranks", flag));
+    }
+  }
+  for (const VariantRequest& request : options.variants.requests) {
+    if (request.by_name && request.family->counted != Counted::ranks) {
+      throw UsageError(
+          fmt::format("--variants: {} runs in gpubench, or with --fleet; here are mpi and mpi_cuda",
+                      request.family->name));
+    }
+  }
+}
+
+}  // namespace
+
+Status sweep_over_ranks(const Invocation& invocation, const World& world, const Splits& splits) {
+  require_meaning(invocation.options);
+  Hand hand(invocation, world, splits);
+  const Foreman foreman{&world, &hand};
+
+  Program program = invocation.program;
+  for (Workload& workload : program.workloads) {
+    if (splits.contains(workload.name())) {
+      workload = over_ranks(workload, foreman);
+    } else {
+      workload.implementations.clear();
+    }
+  }
+  Invocation split{program, invocation.options, invocation.hardware, invocation.resumed};
+  split.hardware.ranks = world.size();
+  try {
+    foreman.give({{Step::survey, world.size()}, invocation.options.arguments});
+  } catch (const gpu::Unavailable& reason) {
+    split.hardware.rank_without_gpu = reason.what();
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+  return sweep(split);
+}
+
+}  // namespace gpubench::app::mpi

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/mpi/hand.hpp"
+
+namespace gpubench::app::mpi {
+
+/// On rank 0: the ordinary sweep, with trials that pass their calls on to the other ranks.
+[[nodiscard]] Status sweep_over_ranks(const Invocation& invocation, const World& world,
+                                      const Splits& splits);
+
+}  // namespace gpubench::app::mpi

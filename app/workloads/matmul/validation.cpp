@@ -1,0 +1,95 @@
+#include "app/workloads/matmul/validation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/workloads/problem.hpp"
+
+namespace gpubench::app {
+namespace {
+
+constexpr std::size_t projection_count = 4;
+constexpr std::size_t sampled_elements = 1024;
+
+/// Float32 stays under 0.4 of the tolerance, and TF32 is 14 times over.
+Check judge(std::span<const float> c, double element_error, std::size_t side) {
+  double checksum = 0;
+  for (const float value : c) {
+    checksum += std::abs(value);
+  }
+  return {element_error <= std::min(4 * static_cast<double>(side) * 0x1p-24, 1e-2), element_error,
+          checksum};
+}
+
+std::vector<double> times_vector(cpu::MatrixView<const float> matrix,
+                                 const std::vector<double>& vector) {
+  std::vector<double> result(matrix.rows);
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t j = 0; j < matrix.cols; ++j) {
+      sum += matrix(i, j) * vector[j];
+    }
+    result[i] = sum;
+  }
+  return result;
+}
+
+template <typename Value>
+double largest_distance(std::span<const Value> actual, std::span<const double> expected) {
+  double largest = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    largest = std::max(largest, distance(actual[i], expected[i]));
+  }
+  return largest;
+}
+
+}  // namespace
+
+Check compare_products(std::span<const float> c, std::span<const double> product,
+                       std::size_t side) {
+  return judge(c, largest_distance(c, product), side);
+}
+
+SpotCheck::SpotCheck(const MatmulInput& input, std::size_t first_row,
+                     cpu::MatrixView<const float> a, cpu::MatrixView<const float> b,
+                     const std::function<void(std::span<double>)>& add_up)
+    : side_(input.side) {
+  std::uint64_t next = 2 * side_ * side_;
+  for (std::size_t p = 0; p < projection_count; ++p) {
+    std::vector<double> signs(side_);
+    std::ranges::generate(signs, [&] { return input.random.coin(next++) == 1 ? 1.0 : -1.0; });
+    std::vector<double> b_times_signs(side_);
+    std::ranges::copy(times_vector(b, signs), &b_times_signs[first_row]);
+    add_up(b_times_signs);
+    projections_.push_back({signs, times_vector(a, b_times_signs)});
+  }
+  for (std::size_t e = 0; e < std::min(sampled_elements, a.rows * side_); ++e) {
+    Element element{input.random.bits(next++) % (a.rows * side_)};
+    for (std::size_t k = 0; k < side_; ++k) {
+      element.expected +=
+          double{a(element.index / side_, k)} * input.b((k * side_) + (element.index % side_));
+    }
+    elements_.push_back(element);
+  }
+}
+
+Check SpotCheck::check(std::span<const float> c) const {
+  double element_error = 0;
+  for (const Element& element : elements_) {
+    element_error = std::max(element_error, distance(c[element.index], element.expected));
+  }
+  Check check = judge(c, element_error, side_);
+  const cpu::MatrixView<const float> rows{c.data(), c.size() / side_, side_, side_};
+  for (const Projection& projection : projections_) {
+    const double error =
+        largest_distance<double>(times_vector(rows, projection.signs), projection.expected);
+    if (error > std::pow(static_cast<double>(side_), 1.5) * 0x1p-24) {
+      check.valid = false;
+      check.max_error = std::max(check.max_error, error);
+    }
+  }
+  return check;
+}
+
+}  // namespace gpubench::app
