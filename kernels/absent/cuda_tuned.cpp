@@ -1,3 +1,4 @@
+#include "kernels/split/life_band.hpp"
 #include "kernels/tuned.hpp"
 
 namespace gpubench::gpu {
@@ -14,6 +15,7 @@ std::unique_ptr<MultiplyAddSolver> open_tuned_multiply_add(int) { refuse(); }
 std::unique_ptr<LifeSolver> open_tuned_life(const Placement&, std::size_t, std::size_t) {
   refuse();
 }
+std::unique_ptr<LifeBand> open_tuned_life_band(int, const BandShape&) { refuse(); }
 std::unique_ptr<SumSolver> open_tuned_sum(const Placement&, std::size_t) { refuse(); }
 std::unique_ptr<MatmulSolver> open_library_matmul(const Placement&, std::size_t) { refuse(); }
 std::unique_ptr<SumSolver> open_library_sum(const Placement&, std::size_t) { refuse(); }

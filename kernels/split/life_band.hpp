@@ -48,6 +48,9 @@ class LifeBand : public Resource {
 
 using OpenBand = std::function<std::unique_ptr<LifeBand>(int device, const BandShape& shape)>;
 
+/// A tuned CUDA band by itself, for a caller that exchanges the halos.
+[[nodiscard]] std::unique_ptr<LifeBand> open_tuned_life_band(int device, const BandShape& shape);
+
 /// The largest band of a split, for working out memory. Halos are `deepest_halo` rows unless a band
 /// has fewer.
 [[nodiscard]] BandShape largest_band(std::size_t side, std::size_t devices,

@@ -123,6 +123,11 @@ std::unique_ptr<LifeSolver> open_tuned_life(const Placement& placement, std::siz
                          });
 }
 
+std::unique_ptr<LifeBand> open_tuned_life_band(int device, const BandShape& shape) {
+  start_cuda_devices({{device}});
+  return std::make_unique<TunedBand>(device, shape, 1);
+}
+
 std::size_t tuned_life_device_bytes(std::size_t side, std::size_t devices) {
   return 2 * largest_band(side, devices, deepest_halo).stored_rows() * WovenGrid::row_bytes(side);
 }
