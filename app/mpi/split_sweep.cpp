@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/modes/modes.hpp"
+#include "app/plan/case.hpp"
 
 namespace gpubench::app::mpi {
 namespace {

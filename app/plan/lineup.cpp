@@ -166,7 +166,8 @@ std::vector<Variant> Lineup::with_settings(const Family& family) const {
   if (!family.runtime && family.effort == Effort::tuned && !asked.isas.empty()) {
     vary(variants, &Variant::forced_isa, asked.isas);
   }
-  if (family.counted == Counted::devices) {
+  // OpenCL's halos always pass through the host.
+  if (&family == &family::multi_cuda) {
     vary(variants, &Variant::peer_access, asked.peer_access);
   }
   if (family.runtime == gpu::Runtime::cuda && family.counted != Counted::ranks) {

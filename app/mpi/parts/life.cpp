@@ -64,7 +64,8 @@ class LifePart : public Part {
     for (std::size_t done = 0; done < steps_; done += depth) {
       crew_->start_swapping(band.top_edge(), band.bottom_edge(), band.halo_above(),
                             band.halo_below());
-      band.advance_interior(static_cast<int>(std::min(depth, steps_ - done)));
+      band.advance_interior(static_cast<int>(std::min(depth, steps_ - done)),
+                            done + depth < steps_ ? cpu::Cells{} : result_.span());
       crew_->wait();
       band.advance_edges();
     }
