@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <list>
+#include <sstream>
 
 #include "app/status.hpp"
 
@@ -17,6 +18,15 @@ struct GivenFlag {
   const Flag* flag = nullptr;
   Values values;
   bool switched_on = false;
+};
+
+/// TOML as Notepad saves it, with a byte-order mark.
+class ConfigFile : public CLI::ConfigTOML {
+  std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
+    std::string text(std::istreambuf_iterator<char>(file), {});
+    std::istringstream unmarked(text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    return CLI::ConfigTOML::from_config(unmarked);
+  }
 };
 
 void declare(CLI::App& parser, GivenFlag& given) {
@@ -40,6 +50,7 @@ std::list<GivenFlag> read_flags(const std::vector<std::string>& arguments,
   CLI::App parser;
   parser.set_help_flag();
   parser.allow_extras();
+  parser.config_formatter(std::make_shared<ConfigFile>());
   parser.allow_config_extras(false);
   std::list<GivenFlag> flags;
   for (const FlagGroup& group : table) {

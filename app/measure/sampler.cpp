@@ -44,7 +44,7 @@ std::vector<double> Measurement::times() const {
 TimedRun Sampler::time(std::int64_t iterations) {
   const double share = 1.0 / static_cast<double>(iterations);
   const std::int64_t between_resets = trial_->consumes_input() ? 1 : iterations;
-  TimedRun run;
+  TimedRun run{.iterations = iterations};
   for (std::int64_t done = 0; done < iterations; done += between_resets) {
     trial_->reset();
     const double start = clock_();
@@ -67,24 +67,31 @@ void Sampler::warm_up(int count) {
   }
 }
 
+void Sampler::repeat_more(double ms) {
+  // In steps: one reading of a very short case is mostly the clock's own cost or grain.
+  const double tenfold = 10 * static_cast<double>(iterations_);
+  const double wanted = ms > 0 ? std::min(std::ceil(1.2 * shortest_run_ms / ms), tenfold) : tenfold;
+  iterations_ = std::min(static_cast<std::int64_t>(wanted), most_iterations);
+}
+
 double Sampler::probe() {
-  std::int64_t& iterations = measurement_.iterations;
-  double ms = time(iterations).ms;
-  // Grow in steps: one reading of a very short case is mostly the clock's own cost or grain.
-  while (ms * static_cast<double>(iterations) < shortest_run_ms && iterations < most_iterations) {
-    const double tenfold = 10 * static_cast<double>(iterations);
-    const double wanted =
-        ms > 0 ? std::min(std::ceil(1.2 * shortest_run_ms / ms), tenfold) : tenfold;
-    iterations = std::min(static_cast<std::int64_t>(wanted), most_iterations);
-    ms = time(iterations).ms;
+  double ms = time(iterations_).ms;
+  while (ms * static_cast<double>(iterations_) < shortest_run_ms && iterations_ < most_iterations) {
+    repeat_more(ms);
+    ms = time(iterations_).ms;
   }
   return ms;
 }
 
 void Sampler::sample() {
-  const TimedRun run = time(measurement_.iterations);
-  if (run.ms <= 0) {
-    throw std::runtime_error("the clock did not advance during a run");
+  TimedRun run = time(iterations_);
+  // A coarse clock can tick during the probe, and not during a run.
+  while (run.ms <= 0) {
+    if (iterations_ == most_iterations) {
+      throw std::runtime_error("the clock did not advance during a run");
+    }
+    repeat_more(run.ms);
+    run = time(iterations_);
   }
   measurement_.runs.push_back(run);
   if (measurement_.runs.size() == 1) {

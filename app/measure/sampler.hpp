@@ -17,12 +17,12 @@ inline constexpr int fewest_runs_for_interval = 6;
 /// One measured run, per repetition.
 struct TimedRun {
   double ms = 0;
+  std::int64_t iterations = 1;
   Breakdown breakdown;
 };
 
 struct Measurement {
   double cold_ms = 0;
-  std::int64_t iterations = 1;
   std::vector<TimedRun> runs;
   Check check;  ///< Valid only if the first and the last run both were.
   std::optional<std::string> device;
@@ -48,10 +48,12 @@ class Sampler {
 
  private:
   TimedRun time(std::int64_t iterations);
+  void repeat_more(double ms);
 
   Trial* trial_;
   Clock clock_;
   Measurement measurement_;
+  std::int64_t iterations_ = 1;
   bool cold_ = true;
 };
 

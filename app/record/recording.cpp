@@ -24,7 +24,6 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
       .variant = key.variant,
       .size = key.size,
       .valid = measurement.check.valid,
-      .iterations = measurement.iterations,
       .max_error = if_finite(measurement.check.max_error),
       .checksum = if_finite(measurement.check.checksum),
       .device_type = is_on_gpu(measured.variant, invocation.hardware) ? scaling::DeviceType::Gpu
@@ -38,6 +37,7 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
   for (const TimedRun& run : measurement.runs) {
     scaling::Sample& sample = samples.emplace_back(shared);
     sample.time_ms = run.ms;
+    sample.iterations = run.iterations;
     if (const std::optional<gpu::Phases>& phases = run.breakdown.phases) {
       sample.phases = {phases->alloc_ms, phases->upload_ms, phases->compute_ms,
                        phases->download_ms};
