@@ -15,4 +15,4 @@ file(GLOB timed_sources CONFIGURE_DEPENDS parts/*.cpp)
 set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_executable(gpubench-mpi main.cpp)
-target_link_libraries(gpubench-mpi PRIVATE gpubench_mpi gpubench_kernels)
+target_link_libraries(gpubench-mpi PRIVATE gpubench_mpi gpubench_app gpubench_kernels)
