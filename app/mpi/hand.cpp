@@ -27,14 +27,16 @@ Reply Hand::gather(const Order& order) {
   const OrderHeader& asked = order.header;
   const Hardware& hardware = invocation_.hardware;
   split_ = &splits_->at(order.texts.front());
-  crew_.emplace(asked.crew_size, split_->longest_message);
+  if (world_->rank() < asked.crew_size()) {
+    crew_.emplace(asked.crew_size(), split_->longest_message);
+  }
   const auto& workloads = invocation_.program.workloads;
   const Workload& workload = *std::ranges::find(workloads, order.texts.front(), &Workload::name);
   assignment_ = {asked.size, workload.settings_from(invocation_.options.problems.parameters),
                  asked.isa};
 
-  const std::size_t rows = gpu::divide_up(asked.size, asked.crew_size);
-  const int on_this_node = world_->neighbours_below(asked.crew_size);
+  const std::size_t rows = gpu::divide_up(asked.size, asked.ranks);
+  const int on_this_node = world_->neighbours_below(asked.ranks);
   require_room(host_shortage(on_this_node * split_->host_bytes(asked.size, rows), hardware));
   if (std::ranges::count(hardware.isas, asked.isa) == 0) {
     throw gpu::Unavailable(fmt::format("this CPU has no {}; --simd picks what every node has",

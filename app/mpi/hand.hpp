@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -25,10 +26,15 @@ enum class Step : std::uint8_t {
 
 struct OrderHeader {
   Step step = Step::leave;
-  int crew_size = 0;
+  int ranks = 0;  ///< Those that get the order.
   std::size_t size = 0;
   cpu::Isa isa = cpu::Isa::portable;
   bool on_gpu = false;
+
+  /// With fewer rows than ranks, the ranks beyond the rows stay idle.
+  [[nodiscard]] int crew_size() const {
+    return static_cast<int>(std::min<std::size_t>(ranks, size));
+  }
 };
 
 enum class Fate : std::uint8_t { done, unavailable, failed };

@@ -18,7 +18,7 @@ struct Foreman {
 
   /// A reply from each. Throws the first failure, or else the first reason to skip, with its rank.
   std::vector<Reply> give(const Order& order) const {
-    const int ranks = order.header.crew_size;
+    const int ranks = order.header.ranks;
     for (int rank = 1; rank < ranks; ++rank) {
       order.send_to(rank);
     }
@@ -48,10 +48,9 @@ struct SplitProblem : Problem {
 
 class ProxyTrial : public Trial {
  public:
-  /// With fewer rows than ranks, the ranks beyond the rows stay idle.
   ProxyTrial(const Foreman& foreman, std::size_t size, const Variant& variant)
       : foreman_(foreman),
-        case_{.crew_size = static_cast<int>(std::min<std::size_t>(variant.workers, size)),
+        case_{.ranks = variant.workers,
               .size = size,
               .isa = variant.isa(),
               .on_gpu = variant.family->runtime.has_value()} {}
@@ -73,6 +72,7 @@ class ProxyTrial : public Trial {
       shared = shared || reply.header.shares_device;
     }
     device_ = device_name(models, shared);
+    case_.ranks = case_.crew_size();
     ask(Step::open);
     ask(Step::prepare);
   }
@@ -83,7 +83,7 @@ class ProxyTrial : public Trial {
     Breakdown breakdown{.communication_ms = 0, .own_ms = 0};
     for (const Reply& reply : ask(Step::run)) {
       breakdown.own_ms = std::max(*breakdown.own_ms, reply.header.ms);
-      *breakdown.communication_ms += reply.header.communication_ms / case_.crew_size;
+      *breakdown.communication_ms += reply.header.communication_ms / case_.ranks;
     }
     return breakdown;
   }
