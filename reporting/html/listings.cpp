@@ -196,13 +196,14 @@ Grid runs_grid(const scaling::Results& results) {
                         {"Study", Align::left},
                         {"State", Align::left},
                         {"Command", Align::left}}};
-  for (auto run = results.runs.rbegin(); run != results.runs.rend(); ++run) {
+  for (const RunRecord* run : all_of(results.runs)) {
     grid.rows.push_back({name_cell(run->time),
                          name_cell(run->machine.name),
                          name_cell(study_title(run->study)),
                          {run->finished ? "finished" : "unfinished"},
                          {shortened(joined(run->command_line, " "), longest_text)}});
   }
+  std::reverse(grid.rows.begin(), grid.rows.end());
   grid.keep_rows(most_listed, "run.json");
   return grid;
 }

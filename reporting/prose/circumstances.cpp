@@ -74,9 +74,11 @@ std::string limits_text(const VerdictRow& row, const scaling::Analysis& analysis
     }
     const bool gpu = share.variant == row.gpu_variant && row.gpu_machine.empty();
     if (gpu || share.variant == row.cpu_variant) {
-      parts.push_back(fmt::format("{} reaches {} of the {}'s measured {} {}",
+      const bool cached = share.quantity == scaling::memory_limit && share.percent > 100;
+      parts.push_back(fmt::format("{} reaches {} of the {}'s measured {} {}{}",
                                   name_text(share.variant), percent_text(share.percent),
-                                  gpu ? "GPU" : "CPU", number_text(share.limit), share.unit));
+                                  gpu ? "GPU" : "CPU", number_text(share.limit), share.unit,
+                                  cached ? " (data that fits in a cache can pass it)" : ""));
     }
   }
   return parts.empty() ? "" : fmt::format("At size {}, {}.", size_text(row.size), listed(parts));

@@ -163,6 +163,10 @@ addEventListener("load", () => {
 });
 </script>)";
 
+bool succeeds(const std::string& command) {
+  return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor): our own text.
+}
+
 struct Visit {
   std::string title;
   std::string console;
@@ -179,13 +183,13 @@ Visit visit(const std::string& page) {
       "--enable-logging=stderr --dump-dom \"file://$PWD/report.html\" >dom 2>log; "
       "grep :CONSOLE log >console; grep -m1 '<title>' dom >title",
       scratch.path().string(), geteuid() == 0 ? "--no-sandbox" : "");
-  EXPECT_EQ(std::system(command.c_str()), 0) << made_up::read_text(scratch / "log");
+  EXPECT_TRUE(succeeds(command)) << made_up::read_text(scratch / "log");
   return {made_up::read_text(scratch / "title"), made_up::read_text(scratch / "console")};
 }
 
 class Browser : public testing::Test {
   void SetUp() override {
-    if (std::system("command -v chromium >/dev/null") != 0) {
+    if (!succeeds("command -v chromium >/dev/null")) {
       GTEST_SKIP() << "chromium is not installed";
     }
   }

@@ -82,6 +82,11 @@ TEST(VerdictWords, ShowTheColdCallAndTheShareOfTheLimits) {
   EXPECT_TRUE(says(text, "took 75.0 ms, against 20.0 ms warm, after 250 ms to start the device"));
   EXPECT_TRUE(says(text, "Simd_8 reaches 70% of the CPU's"));
   EXPECT_TRUE(says(text, "CudaTuned reaches 21% of the GPU's"));
+  EXPECT_FALSE(says(text, "cache"));
+
+  folder.analysis.limit_shares.back().quantity = scaling::memory_limit;
+  folder.analysis.limit_shares.back().percent = 300;
+  EXPECT_TRUE(says(verdict(folder), "fits in a cache"));
 }
 
 TEST(VerdictWords, CallATieATie) {

@@ -192,9 +192,10 @@ Figure granularity_figure(const TaskRows<GranularityRow>& task, scaling::Study s
     add_sizes(figure, family[0]->family, palette.of_family(family[0]->family, DeviceType::Gpu),
               family, 3, [](const Rows<GranularityRow>& sweep) {
                 std::vector<Point> points;
-                for (auto row = sweep.rbegin(); row != sweep.rend(); ++row) {
-                  points.push_back(time_point((*row)->ept, (*row)->time));
+                for (const GranularityRow* row : sweep) {
+                  points.push_back(time_point(row->ept, row->time));
                 }
+                std::reverse(points.begin(), points.end());
                 return points;
               });
   }
