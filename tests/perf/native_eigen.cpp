@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "cpu/host/worker_thread.hpp"
 #include "tests/perf/paired.hpp"
 
 namespace gpubench::perf {
@@ -24,7 +25,10 @@ std::optional<Timer> native_eigen(benchmark::State& state, const std::string& ta
                               " " + std::to_string(threads);
   return [command] {
     std::array<char, 64> line{};
-    std::FILE* const output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
+    std::FILE* output = nullptr;
+    // A program inherits the CPUs of the thread that starts it, and this one may be pinned.
+    // NOLINTNEXTLINE(bugprone-command-processor)
+    host::WorkerThread().submit([&] { output = popen(command.c_str(), "r"); }).get();
     const bool answered =
         output != nullptr && std::fgets(line.data(), line.size(), output) != nullptr;
     if (output == nullptr || pclose(output) != 0 || !answered) {
