@@ -127,6 +127,7 @@ std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Study study,
     const std::set<Study> replaced{study, study == Study::Strong ? Study::Imported : study};
     if (const auto note = move_to_history(folder_, replaced, records)) {
       notes.push_back(*note);
+      write_list(folder_ / skips_file, records.skips);  // Before run.json forgets whose they were.
     }
   } else {
     progress_ = continue_study(folder_, record, records, notes);

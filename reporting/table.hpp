@@ -40,7 +40,7 @@ template <typename Value>
 template <typename Row>
 struct Column {
   template <typename Getter>
-  Column(std::string column_name, Getter get)
+  Column(std::string column_name, const Getter& get)
       : name(std::move(column_name)),
         cell([get](const Row& row) { return to_cell(std::invoke(get, row)); }) {}
 

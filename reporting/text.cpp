@@ -105,7 +105,9 @@ std::string format_number(double value) {
   const double magnitude = std::abs(value);
   const bool extreme = magnitude < 1e-9 || magnitude >= 1e18;
   int decimals = 4;
-  for (double scaled = magnitude; !extreme && scaled < 10; scaled *= 10) {
+  double scaled = magnitude;
+  while (!extreme && scaled < 10) {
+    scaled *= 10;
     ++decimals;
   }
   std::array<char, 32> digits{};

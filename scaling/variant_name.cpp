@@ -7,9 +7,9 @@ namespace {
 
 std::optional<std::int64_t> parse_count(std::string_view digits) {
   std::int64_t count = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, count);
-  if (parsed.ec != std::errc() || parsed.ptr != end || count < 1 || digits.front() == '0') {
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size() || count < 1 ||
+      digits.front() == '0') {
     return std::nullopt;
   }
   return count;

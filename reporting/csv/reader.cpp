@@ -60,7 +60,7 @@ void CsvReader::fail(std::size_t column, std::string_view complaint) const {
 bool CsvReader::is_filler() const {
   const CsvRow& row = *row_;
   const std::string_view first = trimmed(row[0]);
-  if (!first.empty() && !(first.size() <= 5 && first.starts_with("sep="))) {
+  if (!first.empty() && (first.size() > 5 || !first.starts_with("sep="))) {
     return false;
   }
   for (std::size_t field = 1; field < row.size(); ++field) {

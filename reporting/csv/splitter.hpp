@@ -6,7 +6,7 @@
 
 #include "reporting/csv/row.hpp"
 
-struct csv_parser;
+struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's name.
 
 namespace gpubench::reporting {
 
