@@ -10,9 +10,12 @@ namespace gpubench::app {
 [[nodiscard]] Workload matmul_workload();
 [[nodiscard]] Workload life_workload();
 [[nodiscard]] Workload reduction_workload();
+[[nodiscard]] Workload cholesky_solve_workload();
+[[nodiscard]] Workload cholesky_inverse_workload();
 
 [[nodiscard]] inline std::vector<Workload> all_workloads() {
-  return {matmul_workload(), life_workload(), reduction_workload()};
+  return {matmul_workload(), life_workload(), reduction_workload(), cholesky_solve_workload(),
+          cholesky_inverse_workload()};
 }
 
 }  // namespace gpubench::app
