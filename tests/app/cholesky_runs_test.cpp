@@ -21,7 +21,7 @@ const std::map<std::string, double> known_checksums{
 class CholeskyRun : public AppTest {
  protected:
   CholeskyRun() { cuda_sim::reset(cuda_sim::with_devices(4)); }
-  ~CholeskyRun() override { EXPECT_THAT(cuda_sim::statistics().faults, IsEmpty()); }
+  void TearDown() override { EXPECT_THAT(cuda_sim::statistics().faults, IsEmpty()); }
 
   static void expect_right_answers() {
     for (const Row& row : read_rows(raw_file)) {
