@@ -16,6 +16,6 @@ function(gpubench_add_tests name)
                        NO_PRETTY_VALUES ${properties})
 endfunction()
 
-foreach(folder support cpu cuda_sim kernels scaling reporting app cli mpi perf)
+foreach(folder support cpu cuda_sim kernels pool scaling reporting app cli mpi perf)
   add_subdirectory(${folder})
 endforeach()

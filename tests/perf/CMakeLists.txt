@@ -4,6 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpubench-perf ${sources})
 target_link_libraries(gpubench-perf PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX gpubench_cpu
+                      gpubench::pool
                       $<TARGET_NAME_IF_EXISTS:gpubench_kernels>
                       $<TARGET_NAME_IF_EXISTS:gpubench_reporting>)
 
