@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "app/measure/trial.hpp"
+#include "app/measure/job_trial.hpp"
 #include "app/workloads/workload.hpp"
 #include "cpu/host/buffer.hpp"
 #include "cpu/host/team.hpp"
@@ -23,24 +23,59 @@ namespace gpubench::app {
 template <typename P>
 using Kernel = std::function<Breakdown(std::span<typename P::Output>)>;
 
-/// The trial of every variant that runs in this process.
 template <typename P>
-class KernelTrial : public Trial {
+class KernelOutput : public JobOutput {
   using Output = typename P::Output;
+
+ public:
   static constexpr bool in_place = requires(const P& p, std::span<Output> o) { p.restore(o); };
 
+  KernelOutput(const P& problem, int threads)
+      : problem_(&problem), threads_(threads), values_(problem.output_size()) {}
+
+  void reset() override {
+    poison();
+    if constexpr (in_place) {
+      problem_->restore(values_.span());
+    }
+  }
+  [[nodiscard]] Check check() const override { return problem_->check(values_.span()); }
+  [[nodiscard]] std::span<Output> values() { return values_.span(); }
+
+ private:
+  /// All ones is NaN in a float and no state of a cell. The trial's own threads write it, since
+  /// the first to touch a page decides whose memory it lies in.
+  void poison() {
+    const std::size_t size = values_.size();
+    const auto parts = static_cast<std::size_t>(threads_);
+#pragma omp parallel for schedule(static) num_threads(threads_)
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::size_t first = size * part / parts;
+      const std::size_t last = size * (part + 1) / parts;
+      std::memset(values_.data() + first, 0xff, (last - first) * sizeof(Output));
+    }
+  }
+
+  const P* problem_;
+  int threads_;
+  host::Buffer<Output> values_;
+};
+
+/// The trial of every variant that runs in this process.
+template <typename P>
+class KernelTrial : public JobTrial {
  public:
   KernelTrial(const P& problem, const Variant& variant, Kernel<P> kernel)
       : problem_(&problem),
         threads_(variant.threads()),
         owns_cores_(!variant.family->runtime && !variant.shares_cores),
-        output_(problem.output_size()),
+        output_(problem, threads_),
         kernel_(std::move(kernel)) {
     if (variant.pinned) {
       for (const std::span<const std::byte> input : problem.inputs()) {
         pinned_.emplace_back(input.data(), input.size());
       }
-      pinned_.emplace_back(output_.data(), output_.span().size_bytes());
+      pinned_.emplace_back(output_.values().data(), output_.values().size_bytes());
     }
   }
 
@@ -48,34 +83,25 @@ class KernelTrial : public Trial {
     if (owns_cores_ && !team_) {
       team_.emplace(threads_);
     }
-    poison_output();
-    if constexpr (in_place) {
-      problem_->restore(output_.span());
-    }
+    output_.reset();
   }
-  Breakdown run() override { return kernel_(output_.span()); }
-  Check check() override { return problem_->check(output_.span()); }
-  [[nodiscard]] bool consumes_input() const override { return in_place; }
+  Breakdown run() override { return kernel_(output_.values()); }
+  Check check() override { return output_.check(); }
+  [[nodiscard]] bool consumes_input() const override { return KernelOutput<P>::in_place; }
   void rest() override { team_.reset(); }
 
- private:
-  /// All ones is NaN in a float and no state of a cell. The trial's own threads write it, since
-  /// the first to touch a page decides whose memory it lies in.
-  void poison_output() {
-    const std::size_t size = output_.size();
-    const auto parts = static_cast<std::size_t>(threads_);
-#pragma omp parallel for schedule(static) num_threads(threads_)
-    for (std::size_t part = 0; part < parts; ++part) {
-      const std::size_t first = size * part / parts;
-      const std::size_t last = size * (part + 1) / parts;
-      std::memset(output_.data() + first, 0xff, (last - first) * sizeof(Output));
-    }
+  [[nodiscard]] std::unique_ptr<JobOutput> new_output() const override {
+    return std::make_unique<KernelOutput<P>>(*problem_, threads_);
+  }
+  void run_into(JobOutput& output) override {
+    kernel_(dynamic_cast<KernelOutput<P>&>(output).values());
   }
 
+ private:
   const P* problem_;
   int threads_;
   bool owns_cores_;
-  host::Buffer<Output> output_;
+  KernelOutput<P> output_;
   std::list<gpu::PinnedRegion> pinned_;
   Kernel<P> kernel_;
   std::optional<host::Team> team_;
