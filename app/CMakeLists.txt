@@ -19,9 +19,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/app/(main\\.cpp|mpi/.*)$")
 add_library(gpubench_app STATIC ${sources} ${build_facts})
 target_link_libraries(gpubench_app PUBLIC gpubench_cpu gpubench_reporting fmt::fmt
-                      OpenMP::OpenMP_CXX PRIVATE CLI11::CLI11)
+                      OpenMP::OpenMP_CXX PRIVATE CLI11::CLI11 gpubench::pool)
 gpubench_optimise_lightly(gpubench_app)
-file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS workloads/*.cpp measure/sampler.cpp)
+file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS workloads/*.cpp measure/sampler.cpp
+     batch/waves.cpp)
 set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_executable(gpubench main.cpp)

@@ -57,6 +57,8 @@ Status measure_here(const Invocation& invocation) {
       return judge_against_gpu_results(invocation);
     case Mode::crossover:
       return search_for_crossovers(invocation);
+    case Mode::batch:
+      return run_batches(invocation);
     case Mode::limits:
       return measure_limits(invocation);
     default:

@@ -42,6 +42,14 @@ std::vector<Row> rows_of(const Plan& plan) {
   return rows;
 }
 
+std::string_view what_follows(scaling::Study study) {
+  if (study == scaling::Study::Batch) {
+    return "They are the jobs of these batches:";
+  }
+  return study == scaling::Study::Crossover ? "The search starts from these sizes."
+                                            : "Skips for time are decided as it runs.";
+}
+
 }  // namespace
 
 Status show_plan(const Invocation& invocation, const Plan& plan) {
@@ -55,10 +63,8 @@ Status show_plan(const Invocation& invocation, const Plan& plan) {
   console.notes(plan.notes);
   console.print(reporting::table_text(table, console.out().style));
   const auto runnable = std::ranges::count(plan.cases, "", &Case::obstacle);
-  console.print(fmt::format(
-      "\n{} to run, {} to skip. {}\n", runnable, std::ssize(plan.cases) - runnable,
-      plan.study == scaling::Study::Crossover ? "The search starts from these sizes."
-                                              : "Skips for time are decided as it runs."));
+  console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable,
+                            std::ssize(plan.cases) - runnable, what_follows(plan.study)));
   return Status::done;
 }
 

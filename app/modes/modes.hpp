@@ -14,6 +14,7 @@ namespace gpubench::app {
 [[nodiscard]] Status sweep(const Invocation& invocation);
 [[nodiscard]] Status judge_against_gpu_results(Invocation invocation);
 [[nodiscard]] Status search_for_crossovers(const Invocation& invocation);
+[[nodiscard]] Status run_batches(const Invocation& invocation);
 [[nodiscard]] Status measure_limits(const Invocation& invocation);
 
 /// The run that --resume goes on with; nothing if the folder's runs are all finished.

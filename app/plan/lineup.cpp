@@ -189,8 +189,11 @@ std::string Lineup::seat(Variant& variant) const {
   if (!family.runtime || family.counted == Counted::ranks) {
     return cpu_obstacle(variant, *hardware_);
   }
-  const DeviceList list = family.counted == Counted::devices ? devices_.several(*family.runtime)
-                                                             : devices_.single(*family.runtime);
+  // A batch spreads the jobs of a single-device variant over all of the devices.
+  const bool in_batch = options_->mode == Mode::batch;
+  const DeviceList list = family.counted == Counted::devices || in_batch
+                              ? devices_.several(*family.runtime)
+                              : devices_.single(*family.runtime);
   if (list.indexes.empty()) {
     return list.why_empty;
   }
@@ -198,7 +201,8 @@ std::string Lineup::seat(Variant& variant) const {
     return fmt::format("needs {} devices, and has {} (--gpus may repeat one)", variant.workers,
                        list.indexes.size());
   }
-  variant.devices.assign(list.indexes.begin(), list.indexes.begin() + variant.workers);
+  variant.devices.assign(list.indexes.begin(),
+                         in_batch ? list.indexes.end() : list.indexes.begin() + variant.workers);
   return "";
 }
 
