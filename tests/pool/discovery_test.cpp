@@ -45,8 +45,12 @@ class CudaDiscovery : public testing::Test {
   ~CudaDiscovery() override {
     driver.init_status = 0;
     driver.synchronise_status = 0;
-    EXPECT_THAT(driver.context_references, testing::Each(0));
-    EXPECT_EQ(driver.streams, 0);
+    EXPECT_THAT(context_references(), ElementsAre(0, 0));
+    EXPECT_EQ(driver.streams.load(), 0);
+  }
+
+  [[nodiscard]] std::vector<int> context_references() const {
+    return {driver.context_references[0].load(), driver.context_references[1].load()};
   }
 
   fake_cuda::Driver& driver = fake_cuda::driver();
@@ -60,7 +64,7 @@ TEST_F(CudaDiscovery, ListsDevicesAndStartsOnlyThoseThatAreUsed) {
   EXPECT_EQ(devices[1].budget_bytes, 2000U);
   Pool pool(devices);
   pool.submit(device_id, on(1)).get();
-  EXPECT_THAT(driver.context_references, ElementsAre(0, 1));
+  EXPECT_THAT(context_references(), ElementsAre(0, 1));
   pool.refresh();
   EXPECT_THAT(each(pool, &DeviceStatus::free_bytes), ElementsAre(900, 1900));
   EXPECT_EQ(fake_cuda::current_device(), -1);
