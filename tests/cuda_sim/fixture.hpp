@@ -12,8 +12,8 @@ namespace cuda_sim {
 /// Hands out streams, events and memory on the current device, and frees them after the test.
 class SimulatorTest : public testing::Test {
  protected:
-  SimulatorTest() { reset(); }
-  ~SimulatorTest() override { free_all(); }
+  void SetUp() override { reset(); }
+  void TearDown() override { free_all(); }
 
   void restart(const Config& config) {
     free_all();
