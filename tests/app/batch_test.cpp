@@ -19,7 +19,7 @@ std::vector<std::string> jobs_of(const Row& batch) {
 class SimulatedBatch : public AppTest {
  protected:
   SimulatedBatch() { cuda_sim::reset(cuda_sim::with_devices(3)); }
-  ~SimulatedBatch() override {
+  void TearDown() override {
     EXPECT_THAT(cuda_sim::statistics().faults, IsEmpty());
     EXPECT_EQ(cuda_sim::statistics().live_resources, 0U);
   }

@@ -42,7 +42,7 @@ TEST(Probes, ARefreshGoesOnPastADeviceThatFails) {
 
 class CudaDiscovery : public testing::Test {
  protected:
-  ~CudaDiscovery() override {
+  void TearDown() override {
     driver.init_status = 0;
     driver.synchronise_status = 0;
     EXPECT_THAT(context_references(), ElementsAre(0, 0));

@@ -105,14 +105,14 @@ TEST(Timeout, CoversWaiting) {
 
 TEST(Timeout, CoversRunningAndDiscardsTheResult) {
   Pool pool({{.id = 3}});
-  bool ran = false;
+  std::atomic<bool> ran = false;
   const auto work = [&](const JobContext& job) {
     ran = true;
     wait_for_stop(job);
     return 1;
   };
   // On a busy machine a short timeout can pass before the job starts.
-  for (auto timeout = 5ms; !ran; timeout *= 2) {
+  for (auto timeout = 5ms; !ran.load(); timeout *= 2) {
     std::future<int> result = pool.submit(work, {.timeout = timeout});
     result.wait();
     expect_error<TimeoutError>(std::move(result), ran ? "timed out on device 3" : "while waiting");

@@ -15,7 +15,7 @@ namespace {
 template <typename Value>
 Value property_of(cl_command_queue queue, cl_command_queue_info name) {
   std::array<Value, 1> value{};
-  EXPECT_EQ(clGetCommandQueueInfo(queue, name, sizeof value, value.data(), nullptr), CL_SUCCESS);
+  EXPECT_EQ(clGetCommandQueueInfo(queue, name, sizeof value, &value, nullptr), CL_SUCCESS);
   return value[0];
 }
 

@@ -139,6 +139,7 @@ TEST(Budget, AWaitingJobThatLeavesMakesWayForTheNext) {
   auto small = pool.submit([](const JobContext& job) { return job.reserved_bytes; }, {.bytes = 40});
   source.request_stop();
   EXPECT_EQ(small.get(), 100U);
+  expect_error<CancelledError>(std::move(large), "while waiting");
 }
 
 TEST(Order, JobsStartInTheOrderOfSubmissionWhateverTheirPolicies) {
@@ -166,7 +167,7 @@ int makespan(Policy policy, int jobs) {
   std::list<Running> running;
   int now = 0;
   Pool pool({{.id = 0}, {.id = 1}});
-  std::vector<std::future<void>> ended;
+  std::vector<std::future<void>> ended(jobs);
   const auto work = [&](const JobContext& job) {
     std::unique_lock lock(mutex);
     running.push_back({now + (job.device.id == 0 ? 1 : 4)});
@@ -175,9 +176,7 @@ int makespan(Policy policy, int jobs) {
     lock.unlock();
     let_go.wait();
   };
-  for (int job = 0; job < jobs; ++job) {
-    ended.push_back(pool.submit(work, {.policy = policy}));
-  }
+  std::ranges::generate(ended, [&] { return pool.submit(work, {.policy = policy}); });
   for (int done = 1; done <= jobs; ++done) {
     const std::vector<int> busy = each(pool, &DeviceStatus::running);
     std::unique_lock lock(mutex);
