@@ -21,9 +21,11 @@ add_library(gpubench_app STATIC ${sources} ${build_facts})
 target_link_libraries(gpubench_app PUBLIC gpubench_cpu gpubench_reporting fmt::fmt
                       OpenMP::OpenMP_CXX PRIVATE CLI11::CLI11 gpubench::pool)
 gpubench_optimise_lightly(gpubench_app)
+gpubench_precompile(gpubench_app <fmt/format.h>)
 file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS workloads/*.cpp measure/sampler.cpp
      batch/waves.cpp)
-set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_app gpubench_kernels)

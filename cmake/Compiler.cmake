@@ -14,7 +14,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)
   # Relative paths let every checkout and preset share one cache.
-  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE_PROGRAM})
+  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+               CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
   set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher})
 endif()
@@ -41,4 +42,13 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
 # For code that is never timed: heavy optimisation there only lengthens the build.
 function(gpubench_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# Most small files spend half of their compile time in these. ccache cannot keep Clang's form of them.
+function(gpubench_precompile target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
+                              <memory> <mutex> <optional> <set> <span> <variant> <vector> ${ARGN})
+    target_compile_options(${target} PRIVATE -fpch-preprocess)
+  endif()
 endfunction()

@@ -16,7 +16,7 @@ install(FILES ${completion} RENAME gpubench COMPONENT runtime
 install(FILES README.md LICENSE TYPE DOC COMPONENT runtime)
 install(DIRECTORY docs TYPE DOC COMPONENT runtime)
 
-if(GPUBENCH_TESTS)
+if(TARGET gpubench-perf)
   install(TARGETS gpubench-gpu-tests gpubench-perf COMPONENT gpu-check EXCLUDE_FROM_ALL)
   install(PROGRAMS scripts/gpu-check DESTINATION . COMPONENT gpu-check EXCLUDE_FROM_ALL)
   install(CODE "set(programs $<TARGET_FILE:gpubench-gpu-tests> $<TARGET_FILE:gpubench-perf>)"

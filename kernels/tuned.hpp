@@ -20,11 +20,17 @@ namespace gpubench::gpu {
 [[nodiscard]] std::unique_ptr<SumSolver> open_tuned_sum(const Placement& placement,
                                                         std::size_t length);
 
-/// run(a, b, c): c += a · b, for rectangles in host memory whose shapes may change from run to run.
-using MultiplyAddSolver =
-    Solver<cpu::MatrixView<const float>, cpu::MatrixView<const float>, cpu::MatrixView<float>>;
+/// A product's place in a sum of products.
+struct Term {
+  bool first = true;
+  bool last = true;
+};
+/// run(a, b, c, term): adds a · b to a sum that stays on the device, and reaches `c` with the last
+/// term. All are rectangles in host memory, none empty; the terms of one sum may differ in depth.
+using ProductSumSolver = Solver<cpu::MatrixView<const float>, cpu::MatrixView<const float>,
+                                cpu::MatrixView<float>, Term>;
 /// The tuned matmul on one device, which must have room for all three matrices.
-[[nodiscard]] std::unique_ptr<MultiplyAddSolver> open_tuned_multiply_add(int device);
+[[nodiscard]] std::unique_ptr<ProductSumSolver> open_tuned_product_sum(int device);
 
 /// cuBLAS SGEMM in true FP32, with plain copies, on one device. Throws Unavailable, with the
 /// reason, where cuBLAS does not load.
@@ -34,8 +40,7 @@ using MultiplyAddSolver =
 [[nodiscard]] std::unique_ptr<SumSolver> open_library_sum(const Placement& placement,
                                                           std::size_t length);
 
-/// Device memory needed for each entry of a placement of `devices` entries. The tuned sum
-/// takes more where there is room.
+/// The most device memory taken for each entry of a placement of `devices` entries.
 [[nodiscard]] std::size_t tuned_matmul_device_bytes(std::size_t side, std::size_t devices);
 [[nodiscard]] std::size_t tuned_life_device_bytes(std::size_t side, std::size_t devices);
 [[nodiscard]] std::size_t tuned_sum_device_bytes(std::size_t length, std::size_t devices);

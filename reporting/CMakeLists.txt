@@ -10,8 +10,10 @@ target_include_directories(gpubench_reporting SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(gpubench_reporting PUBLIC gpubench_scaling fmt::fmt
                       PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CSV_LIBRARY})
 gpubench_optimise_lightly(gpubench_reporting)
+gpubench_precompile(gpubench_reporting <fmt/format.h>)
 # These see every field of a raw file, which may have millions.
 file(GLOB row_sources csv/*.cpp records/codec.cpp records/raw_file.cpp table.cpp text.cpp)
-set_source_files_properties(${row_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(${row_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/html/assets.cmake OPTIONAL)

@@ -34,7 +34,7 @@ void refuse_other_hardware(const fs::path& file, const RunRecord& run,
     if (other.study != run.study || other.machine.name != run.machine.name) {
       continue;
     }
-    if (const auto difference = scaling::hardware_difference(run.machine, other.machine)) {
+    if (const auto difference = scaling::allotment_difference(run.machine, other.machine)) {
       throw FileError(file, fmt::format("this hardware is not that of the saved rows of machine "
                                         "\"{}\" ({}); choose another --machine or --results-dir",
                                         run.machine.name, *difference));

@@ -36,9 +36,8 @@ std::vector<std::string> write_derived(const std::filesystem::path& folder,
     const auto table = std::find_if(present.begin(), present.end(), [&](const Table& candidate) {
       return candidate.name() + ".csv" == file.name;
     });
-    if (table == present.end()) {
-      remove_file(folder / file.name);
-    } else {
+    // One whose raw file is absent may be all that is left of a study, so it stays.
+    if (table != present.end()) {
       write_atomically(folder / file.name, to_csv(*table));
       written.push_back(file.name);
     }

@@ -18,12 +18,24 @@ bool is_wanted_gpu_case(const scaling::Case& measured) {
          !measured.variant.starts_with("Mpi");
 }
 
+/// Whether a case adds to the rows taken from earlier files, without mixing problems or devices.
+bool fits(const GpuRows& rows, const scaling::Case& measured, const scaling::Settings& settings) {
+  const auto known = rows.settings.find(measured.task);
+  return (known == rows.settings.end() || !scaling::settings_difference(known->second, settings)) &&
+         std::none_of(rows.samples.begin(), rows.samples.end(), [&](const Sample& taken) {
+           return taken.machine == measured.machine && taken.variant == measured.variant &&
+                  (taken.device != measured.device ||
+                   (taken.task == measured.task && taken.size == measured.size));
+         });
+}
+
 void take_gpu_rows(GpuRows& rows, const Saved& saved, const RawFile& file) {
   std::set<std::pair<std::string, scaling::CaseKey>> wanted;
   for (const scaling::Case& measured : file.cases) {
-    if (is_wanted_gpu_case(measured)) {
+    const scaling::Settings& settings = saved.settings.at(file.study).at(measured.task);
+    if (is_wanted_gpu_case(measured) && fits(rows, measured, settings)) {
       wanted.insert({measured.machine, {measured.task, measured.variant, measured.size}});
-      rows.settings[measured.task] = saved.settings.at(file.study).at(measured.task);
+      rows.settings[measured.task] = settings;
     }
   }
   std::set<std::string> run_ids;
@@ -51,8 +63,8 @@ GpuRows load_gpu_rows(const std::filesystem::path& source) {
   const Saved saved = read_saved(source);
   GpuRows rows{.notes = saved.notes};
   for (const RawFile& file : saved.raw_files) {
-    if (rows.samples.empty() && (file.study == Study::Strong || file.study == Study::Crossover ||
-                                 file.study == Study::Imported)) {
+    if (file.study == Study::Strong || file.study == Study::Crossover ||
+        (file.study == Study::Imported && rows.samples.empty())) {
       take_gpu_rows(rows, saved, file);
     }
   }

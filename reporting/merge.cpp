@@ -143,7 +143,7 @@ class Merger {
                                   "\"{}\"",
                                   machine.name, *difference, name)));
       }
-      difference = scaling::hardware_difference(known->second, machine);
+      difference = scaling::allotment_difference(known->second, machine);
       if (!difference) {
         return name;
       }

@@ -61,7 +61,7 @@ RunRecord as_resumed_run(const RunRecord& present, std::vector<RunRecord>& runs,
   if (stored == runs.end()) {
     throw FileError(file, "there is no such run to resume");
   }
-  if (const auto difference = scaling::hardware_difference(stored->machine, present.machine)) {
+  if (const auto difference = scaling::allotment_difference(stored->machine, present.machine)) {
     throw FileError(file, "cannot resume a run from other hardware (" + *difference + " here)");
   }
   if (const auto difference = scaling::build_difference(stored->build, present.build)) {
@@ -70,6 +70,16 @@ RunRecord as_resumed_run(const RunRecord& present, std::vector<RunRecord>& runs,
   RunRecord resumed = *stored;
   resumed.finished = false;
   return resumed;
+}
+
+std::vector<std::string> retire(const fs::path& folder, Study study, SharedRecords& records) {
+  const std::set<Study> replaced{study, study == Study::Strong ? Study::Imported : study};
+  const auto note = move_to_history(folder, replaced, records);
+  if (!note) {
+    return {};
+  }
+  write_list(folder / skips_file, records.skips);  // Before run.json forgets whose they were.
+  return {*note};
 }
 
 /// Keeps an import apart from this machine's own runs and rows, even when it is a copy of them.
@@ -99,7 +109,10 @@ std::optional<RunRecord> resumable_run(const fs::path& folder) {
       with_failures.insert(skip.run_id);
     }
   }
-  const std::vector<RunRecord> runs = read_runs(folder);
+  std::vector<RunRecord> runs = read_runs(folder);
+  // A short run with no plan to go on with must not hide a long one that has.
+  std::ranges::stable_partition(
+      runs, [](const RunRecord& run) { return !scaling::can_resume(run.study); });
   const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& candidate) {
     return candidate.study != Study::Imported &&
            (!candidate.finished || with_failures.contains(candidate.id));
@@ -116,6 +129,15 @@ void ResultsFolder::stamp(Record& record) const {
   record.machine = current().machine.name;
 }
 
+std::vector<std::string> ResultsFolder::make_room_for(Study study) {
+  SharedRecords records{read_runs(folder_), read_skips(folder_ / skips_file).records};
+  std::vector<std::string> notes = retire(folder_, study, records);
+  if (!notes.empty()) {
+    write_runs(folder_, records.runs);
+  }
+  return notes;
+}
+
 std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Study study, Start start) {
   const std::scoped_lock guard(mutex_);
   SharedRecords records{read_runs(folder_), read_skips(folder_ / skips_file).records};
@@ -124,11 +146,7 @@ std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Study study,
   std::vector<std::string> notes;
   progress_ = {};
   if (start == Start::Replace) {
-    const std::set<Study> replaced{study, study == Study::Strong ? Study::Imported : study};
-    if (const auto note = move_to_history(folder_, replaced, records)) {
-      notes.push_back(*note);
-      write_list(folder_ / skips_file, records.skips);  // Before run.json forgets whose they were.
-    }
+    notes = retire(folder_, study, records);
   } else {
     progress_ = continue_study(folder_, record, records, notes);
   }

@@ -36,6 +36,9 @@ class ResultsFolder {
   /// present machine and build: the rest is taken from the stored record. Returns notes.
   std::vector<std::string> begin_run(scaling::RunRecord record, scaling::Study study, Start start);
 
+  /// For runs that will be merged in: moves to the history what Start::Replace would.
+  std::vector<std::string> make_room_for(scaling::Study study);
+
   /// Refuses a planned variant whose rows in the raw file name another device. For Append and
   /// Resume, call it before `begin_run`; `append_case` would refuse too, but after the measuring.
   void require_device(scaling::Study study, const std::string& machine, const std::string& variant,

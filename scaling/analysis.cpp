@@ -132,6 +132,13 @@ void add_verdicts(Analysis& analysis, const Results& results, TaskModels models)
   analysis.verdict = judge(own, rivals, GpuChoice::Any);
   analysis.one_gpu = judge(own, rivals, GpuChoice::One);
   analysis.several_gpus = judge(own, rivals, GpuChoice::Several);
+  // After a merge, the rows' own machine may be here too.
+  std::erase_if(imported, [&](const SummaryRow& copy) {
+    return std::ranges::any_of(analysis.summary, [&](const SummaryRow& row) {
+      return row.size == copy.size && row.variant == copy.variant && row.task == copy.task &&
+             row.machine == copy.machine;
+    });
+  });
   analysis.summary.insert(analysis.summary.end(), imported.begin(), imported.end());
 }
 

@@ -29,6 +29,10 @@ enum class Study {
   return study == Study::Weak || study == Study::WeakGranularity || study == Study::WeakIlgpu;
 }
 
+[[nodiscard]] constexpr bool can_resume(Study study) {
+  return study != Study::Crossover && study != Study::Limits;
+}
+
 /// An OpenCL device that is a CPU is `Cpu`.
 enum class DeviceType { Cpu, Gpu };
 

@@ -56,6 +56,18 @@ std::optional<std::string> hardware_difference(const MachineRecord& first,
                            {"GPUs", gpu_models(first), gpu_models(second)}});
 }
 
+std::optional<std::string> allotment_difference(const MachineRecord& first,
+                                                const MachineRecord& second) {
+  const auto share = [](const CpuRecord& cpu) {
+    return fmt::format("{} on {} cores", cpu.usable_cpus, cpu.usable_cores);
+  };
+  std::optional<std::string> hardware = hardware_difference(first, second);
+  if (hardware || share(first.cpu) == share(second.cpu)) {
+    return hardware;
+  }
+  return fmt::format("usable CPUs: {}, against {}", share(first.cpu), share(second.cpu));
+}
+
 std::optional<std::string> build_difference(const BuildRecord& first, const BuildRecord& second) {
   const auto back_ends = [](const BuildRecord& build) {
     return fmt::to_string(fmt::join(build.back_ends, " and "));

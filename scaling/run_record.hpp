@@ -125,6 +125,9 @@ struct RunRecord {
 /// Hardware is the same when the CPU and GPU models and counts are.
 [[nodiscard]] std::optional<std::string> hardware_difference(const MachineRecord& first,
                                                              const MachineRecord& second);
+/// The same, or a different share of the CPU: then T threads mean something else.
+[[nodiscard]] std::optional<std::string> allotment_difference(const MachineRecord& first,
+                                                              const MachineRecord& second);
 [[nodiscard]] std::optional<std::string> build_difference(const BuildRecord& first,
                                                           const BuildRecord& second);
 /// Only a setting that both have can differ.

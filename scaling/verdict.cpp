@@ -188,7 +188,9 @@ Verdict judge(Rows own, Rows imported, GpuChoice choice) {
       judge_task(verdict, task, task, choice);
     }
     for (const Rows other : others) {
-      judge_task(verdict, task, other, choice);
+      if (other.front().machine != task.front().machine || !has_gpu(task, GpuChoice::Any)) {
+        judge_task(verdict, task, other, choice);
+      }
     }
   }
   return verdict;

@@ -48,7 +48,7 @@ std::size_t parse_size(Text text) {
   return parse_whole(text, 1, std::numeric_limits<std::size_t>::max());
 }
 
-Text not_empty(Text text) {
+std::string not_empty(Text text) {
   if (text.empty()) {
     throw UsageError("the value is empty");
   }
@@ -250,7 +250,7 @@ FlagGroup output_flags() {
                   measuring, [](Options& o, Text v) { o.output.machine = not_empty(v); }),
        value_flag(
            "--physical-cores", "N", "The core count for Amdahl's fit (default: as recorded)",
-           analysing,
+           {strong, gpu_results, recalc, merge, verify, export_results},
            [](Options& o, Text v) { o.output.physical_cores = parse_count(v, 1, most_threads); }),
        switch_flag("--append", "Add to the raw file, rather than move it to history/", with_tasks,
                    [](Options& o) { o.output.append = true; }),

@@ -43,7 +43,8 @@ bool Protocol::is_precise(const Measurement& measurement) const {
          times.median - times.median_low <= allowed;
 }
 
-Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock) {
+Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock,
+                    const std::function<void()>& after_last_run) {
   Sampler sampler(trial, clock);
   sampler.warm_up(protocol.warm_ups);
   for (int left = protocol.runs_after(sampler.probe()); left > 0; --left) {
@@ -60,6 +61,7 @@ Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock) 
       sampler.sample();
     }
   }
+  after_last_run();
   return sampler.finish();
 }
 

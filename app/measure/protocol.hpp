@@ -23,7 +23,8 @@ struct Protocol {
   [[nodiscard]] bool is_precise(const Measurement& measurement) const;
 };
 
-/// Warms up, probes, measures and validates.
-[[nodiscard]] Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock);
+/// Warms up, probes, measures and validates. `after_last_run` is called before anything idles.
+[[nodiscard]] Measurement measure(Trial& trial, const Protocol& protocol, const Clock& clock,
+                                  const std::function<void()>& after_last_run);
 
 }  // namespace gpubench::app

@@ -141,13 +141,11 @@ class Runner {
   void measure_case(const Case& planned) {
     const gpu::ProfilerRange range(planned.label().c_str());
     const std::unique_ptr<Trial> trial = workbench_.open(planned);
-    std::optional<gpu::ClockWatcher> clocks;
-    if (const auto uuids = card_uuids(planned.variant, invocation_->hardware); !uuids.empty()) {
-      clocks.emplace(uuids);
-    }
-    const Measurement measurement = measure(*trial, protocol_, invocation_->program.clock);
-    recording_->add(planned, measurement,
-                    clocks ? clocks->finish() : std::vector<gpu::ClockReport>{});
+    gpu::ClockWatcher watcher(card_uuids(planned.variant, invocation_->hardware));
+    std::vector<gpu::ClockReport> clocks;
+    const Measurement measurement =
+        measure(*trial, protocol_, invocation_->program.clock, [&] { clocks = watcher.finish(); });
+    recording_->add(planned, measurement, clocks);
     if (measurement.check.valid) {
       forecast_.learn(planned, scaling::median(measurement.times()));
     }

@@ -40,7 +40,7 @@ class Trial {
 
   /// Whether `run` overwrites its input, so that every repetition needs a `reset`.
   [[nodiscard]] virtual bool consumes_input() const { return false; }
-  /// Gives up the cores until the next `reset`, so that another open trial has them to itself.
+  /// Gives up its cores and page locks until the next `reset`, for another open trial's sake.
   virtual void rest() {}
   /// What it runs on, where the plan cannot know: the devices of other nodes.
   [[nodiscard]] virtual std::optional<std::string> device() const { return std::nullopt; }

@@ -20,7 +20,7 @@ constexpr std::size_t least_jobs_per_slot = 16;
 Status show_batches(const Invocation& invocation, const BatchPlan& whole) {
   const Status status = show_plan(invocation, whole.plan);
   const reporting::Table table(
-      "batches", whole.batches,
+      "Batches", whole.batches,
       {{"Batch", [](const Batch& batch) { return batch.label(); }},
        {"Jobs", [&](const Batch&) { return std::to_string(whole.order.size()); }},
        {"Devices", [](const Batch& batch) {

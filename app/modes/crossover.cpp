@@ -9,13 +9,15 @@
 namespace gpubench::app {
 namespace {
 
-/// One side's variants that can run: the tuned and library ones, where it has any.
+/// One side's variants that can run: the tuned and library ones, where it has any. A verdict
+/// ignores those on a repeated device.
 std::vector<Case> side_of(const Plan& plan, const Workload& workload, bool on_gpu,
                           const Hardware& hardware) {
   std::vector<Case> side;
   std::ranges::copy_if(plan.cases, std::back_inserter(side), [&](const Case& planned) {
     return planned.workload == &workload && planned.obstacle.empty() &&
-           is_on_gpu(planned.variant, hardware) == on_gpu;
+           is_on_gpu(planned.variant, hardware) == on_gpu &&
+           !device_name(planned.variant, hardware).ends_with(scaling::repeated_device_suffix);
   });
   const auto is_textbook = [](const Case& planned) {
     return planned.variant.family->effort == Effort::textbook;
@@ -75,6 +77,7 @@ Status search_for_crossovers(const Invocation& invocation) {
   if (tasks.empty()) {
     throw UsageError(why_no_contest(everyone));
   }
+  std::ranges::copy(unused_variants(plan, options), std::back_inserter(plan.notes));
   if (options.output.dry_run) {
     return show_plan(invocation, plan);
   }

@@ -54,13 +54,16 @@ std::string_view what_follows(scaling::Study study) {
 
 Status show_plan(const Invocation& invocation, const Plan& plan) {
   const reporting::Table table(
-      "plan", rows_of(plan),
+      "Plan", rows_of(plan),
       {{"Task", &Row::task},
        {"Sizes", [](const Row& row) { return fmt::to_string(fmt::join(row.sizes, " ")); }},
        {"Variants", [](const Row& row) { return fmt::to_string(fmt::join(row.variants, " ")); }},
-       {"Plan", &Row::fate}});
+       {"What happens", &Row::fate}});
   Console& console = invocation.console();
   console.notes(plan.notes);
+  if (invocation.resumed) {
+    console.note("this is the whole plan; its finished cases will not run again");
+  }
   console.print(reporting::table_text(table, console.out().style));
   const auto runnable = std::ranges::count(plan.cases, "", &Case::obstacle);
   console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable,

@@ -13,7 +13,7 @@
 namespace gpubench::app {
 namespace {
 
-std::vector<scaling::Limit> cpu_limits(const Hardware& hardware) {
+std::vector<scaling::Limit> cpu_rates(const Hardware& hardware) {
   const host::Topology& cpu = hardware.cpu;
   const cpu::Isa isa = hardware.isas.back();
   std::vector<scaling::Limit> limits;
@@ -31,6 +31,17 @@ std::vector<scaling::Limit> cpu_limits(const Hardware& hardware) {
     add(scaling::memory_limit, cpu::read_bandwidth_gbs(threads), "GB/s");
   }
   return limits;
+}
+
+/// The best of several passes. A virtual machine's CPUs can share one core for a second at a time.
+std::vector<scaling::Limit> cpu_limits(const Hardware& hardware) {
+  constexpr int passes = 4;
+  std::vector<scaling::Limit> best = cpu_rates(hardware);
+  for (int pass = 1; pass < passes; ++pass) {
+    std::ranges::transform(best, cpu_rates(hardware), best.begin(),
+                           [](const auto& a, const auto& b) { return a.value < b.value ? b : a; });
+  }
+  return best;
 }
 
 /// "upload_pinned" is the quantity "Upload", with the detail "pinned".

@@ -11,18 +11,11 @@ namespace {
 
 void require_same_circumstances(const scaling::RunRecord& run, const Hardware& hardware) {
   const scaling::MachineRecord here = describe_machine(hardware, run.machine.name);
-  if (const auto difference = scaling::hardware_difference(run.machine, here)) {
+  if (const auto difference = scaling::allotment_difference(run.machine, here)) {
     throw UsageError("--resume: the run began on other hardware: " + *difference);
   }
   if (const auto difference = scaling::build_difference(run.build, describe_build())) {
     throw UsageError("--resume: the run began with another build: " + *difference);
-  }
-  // The plan's thread counts follow from these, and so does what their rows mean.
-  const scaling::CpuRecord& then = run.machine.cpu;
-  if (then.usable_cpus != here.cpu.usable_cpus || then.usable_cores != here.cpu.usable_cores) {
-    throw UsageError(fmt::format(
-        "--resume: the run could use {} CPUs on {} cores, and this process may use {} on {}",
-        then.usable_cpus, then.usable_cores, here.cpu.usable_cpus, here.cpu.usable_cores));
   }
 }
 
@@ -39,8 +32,7 @@ std::optional<Invocation> interrupted_invocation(const Program& program, const O
     program.console->note("nothing to resume: every run in this folder is finished");
     return std::nullopt;
   }
-  if (run->study == scaling::Study::Crossover || run->study == scaling::Study::Limits ||
-      run->command_line.empty()) {
+  if (!scaling::can_resume(run->study) || run->command_line.empty()) {
     throw UsageError(
         fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",
                     fmt::join(run->command_line, " ")));
@@ -53,9 +45,6 @@ std::optional<Invocation> interrupted_invocation(const Program& program, const O
   output.folder = folder;
   output.dry_run = options.output.dry_run;
   output.machine = run->machine.name;
-  if (options.output.physical_cores) {
-    output.physical_cores = options.output.physical_cores;
-  }
   return invocation;
 }
 

@@ -10,7 +10,6 @@
 #include "app/mpi/hand.hpp"
 #include "app/mpi/node_suite.hpp"
 #include "app/plan/planner.hpp"
-#include "app/record/circumstances.hpp"
 #include "reporting/merge.hpp"
 #include "reporting/results_folder.hpp"
 #include "scaling/stragglers.hpp"
@@ -25,41 +24,48 @@ using GoAhead = Message<bool>;
 
 fs::path copies_in(const fs::path& folder) { return folder / "nodes"; }
 
+/// Marks a folder as the fleet's own: `nodes` may hold others, of the user's.
+constexpr std::string_view copy_prefix = "fleet-rank";
+
 /// Moves the nodes' copies into the folder's own records.
 void merge_copies(const fs::path& folder, Console& console) {
-  if (!fs::exists(copies_in(folder))) {
+  std::error_code ignored;
+  std::vector<fs::path> inputs;
+  for (const fs::path& copy : fs::directory_iterator(copies_in(folder), ignored)) {
+    if (copy.filename().string().starts_with(copy_prefix) && reporting::has_results(copy)) {
+      inputs.push_back(copy);
+    }
+  }
+  if (inputs.empty()) {
     return;
   }
-  std::vector<fs::path> inputs;
-  std::ranges::copy_if(fs::directory_iterator(copies_in(folder)), std::back_inserter(inputs),
-                       reporting::has_results);
   std::ranges::sort(inputs);
-  if (!inputs.empty()) {
-    console.notes(reporting::merge(inputs, folder));
-  }
-  // Only what is now merged: the folder may hold something else of the user's.
+  console.notes(reporting::merge(inputs, folder));
   for (const fs::path& input : inputs) {
-    fs::remove_all(input);
+    for (const char* name : node_records) {
+      fs::remove(input / name, ignored);
+    }
+    fs::remove(input, ignored);
   }
-  std::error_code not_empty;
-  fs::remove(copies_in(folder), not_empty);
+  fs::remove(copies_in(folder), ignored);
 }
 
 void print_stragglers(const scaling::Results& results, Console& console) {
   using scaling::Straggler;
   std::vector<Straggler> slow = scaling::find_stragglers(results.of(scaling::Study::Strong).cases);
   if (slow.empty()) {
-    console.print(fmt::format("\nNo node or device is over {}% slower than its peers.\n",
-                              scaling::straggler_percent));
+    console.print(
+        fmt::format("\nNothing that ran on several nodes or devices is over {}% slower on one.\n",
+                    scaling::straggler_percent));
     return;
   }
   const reporting::Table table(
-      "stragglers", std::move(slow),
+      "Slower than their peers", std::move(slow),
       {{"Node", &Straggler::machine},
        {"Device", &Straggler::device},
        {"Task", &Straggler::task},
        {"Slower by", [](const Straggler& row) { return fmt::format("{:.0f}%", row.percent); }}});
-  console.print("\nSlower than their peers:\n" + reporting::table_text(table, console.out().style));
+  console.print("\n" + reporting::table_text(table, console.out().style));
 }
 
 class Fleet {
@@ -97,14 +103,10 @@ class Fleet {
     const Program& program = invocation_->program;
     const Plan plan = make_plan(invocation_->options, program.workloads, invocation_->hardware);
     merge_copies(folder_, invocation_->console());
-    scaling::RunRecord launch = describe_run(*invocation_, plan);
-    launch.machine.name = world_->node_of(0);
-    launch.plan.clear();
-    launch.finished = true;
-    const bool append = invocation_->options.output.append;
-    invocation_->console().notes(reporting::ResultsFolder(folder_).begin_run(
-        launch, plan.study, append ? reporting::Start::Append : reporting::Start::Replace));
-    lock_.emplace(folder_);
+    held_folder_.emplace(folder_);
+    if (!invocation_->options.output.append) {
+      invocation_->console().notes(held_folder_->make_room_for(plan.study));
+    }
   }
 
   void hear_the_others() {
@@ -126,13 +128,20 @@ class Fleet {
       if (line.starts_with(Console::error_prefix)) {
         invocation_->console().error(world_->describe(rank) + ": " +
                                      line.substr(Console::error_prefix.size()));
+      } else if (line.starts_with("note: skipping") && !own_skips_.contains(line)) {
+        // A node whose GPU is gone has no slow case to show for it.
+        invocation_->console().note(world_->describe(rank) + line.substr(line.find(':')));
+        if (rank == 0) {
+          own_skips_.insert(line);
+        }
       } else if (rank == 0 && line.starts_with("Measuring")) {
         invocation_->console().print_aside(line + '\n');
       }
     }
     try {
       for (std::size_t at = 1; at < report.texts.size(); at += 3) {
-        const fs::path file = copies_in(folder_) / fmt::format("rank{}-{}", rank, report.texts[at]);
+        const fs::path file =
+            copies_in(folder_) / fmt::format("{}{}-{}", copy_prefix, rank, report.texts[at]);
         std::string& contents = copies_[file];
         contents = contents.substr(0, std::stoull(report.texts[at + 1])) + report.texts[at + 2];
         reporting::create_folder(file.parent_path());
@@ -144,7 +153,7 @@ class Fleet {
   }
 
   Status summarise() {
-    lock_.reset();
+    held_folder_.reset();
     merge_copies(folder_, invocation_->console());
     const Status status = recalculate(invocation_->program, invocation_->options);
     print_stragglers(reporting::load(folder_), invocation_->console());
@@ -154,7 +163,8 @@ class Fleet {
   const Invocation* invocation_;
   const World* world_;
   fs::path folder_;
-  std::optional<reporting::FolderLock> lock_;
+  std::optional<reporting::ResultsFolder> held_folder_;
+  std::set<std::string> own_skips_;
   std::vector<int> running_;
   std::map<fs::path, std::string> copies_;
   Status status_ = Status::done;

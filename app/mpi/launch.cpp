@@ -1,5 +1,8 @@
 #include "app/mpi/launch.hpp"
 
+#include <iostream>
+#include <thread>
+
 #include "app/cli/flags.hpp"
 #include "app/cli/parse.hpp"
 #include "app/mpi/fleet.hpp"
@@ -32,6 +35,9 @@ void serve(const Program& program, const World& world, const Splits& splits) {
 Status run(const Program& program, const World& world, const Splits& splits,
            const std::vector<std::string>& arguments) {
   if (world.rank() != 0) {
+    // The launcher kills every rank once one has gone, and rank 0 has a summary to write.
+    program.interrupts->set_last_action(
+        [] { std::this_thread::sleep_for(std::chrono::seconds(5)); });
     try {
       serve(program, world, splits);
     } catch (const std::exception& error) {
@@ -39,7 +45,10 @@ Status run(const Program& program, const World& world, const Splits& splits,
     }
     return Status::done;
   }
+  // Launchers give rank 0 a terminal even when their own output goes to a file.
+  static Console plain({&std::cout}, {&std::cerr});
   Program leader = program;
+  leader.console = &plain;
   leader.measure = [&](const Invocation& invocation) {
     return invocation.options.study.fleet ? lead_fleet(invocation, world)
                                           : sweep_over_ranks(invocation, world, splits);

@@ -39,8 +39,7 @@ class Scratch {
 
   void add_changes(std::vector<std::string>& texts) {
     for (const fs::path& run : fs::directory_iterator(folder_)) {
-      // run.json goes first, so that no row is ever there without its run.
-      for (const char* name : {"run.json", "raw_results.csv", "skipped.csv"}) {
+      for (const char* name : node_records) {
         std::ostringstream contents;
         contents << std::ifstream(run / name).rdbuf();
         const std::string now = contents.str();

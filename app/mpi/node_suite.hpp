@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 
@@ -7,6 +8,9 @@
 #include "app/mpi/world.hpp"
 
 namespace gpubench::app::mpi {
+
+/// run.json goes first, so that no row is ever there without its run.
+inline constexpr std::array node_records{"run.json", "raw_results.csv", "skipped.csv"};
 
 struct NodeProgress {
   bool finished = false;

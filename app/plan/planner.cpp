@@ -149,14 +149,19 @@ void require_work(const Plan& plan, const Lineup& lineup) {
 std::vector<std::string> notes_on(const Plan& plan, const Options& options,
                                   const std::vector<Workload>& workloads,
                                   const Hardware& hardware) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = unused_variants(plan, options);
   std::set<int> oversubscribed;
   std::set<std::string> flags_used;
+  bool uses_blas = false;
   for (const Case& planned : plan.cases) {
     if (can_run(planned) && planned.variant.threads() > hardware.cpu.usable_cpus) {
       oversubscribed.insert(planned.variant.threads());
     }
     flags_used.insert(planned.workload->sizes.flag);
+    uses_blas = uses_blas || (can_run(planned) && planned.variant.family == &family::blas);
+  }
+  if (uses_blas && !hardware.blas->warning.empty()) {
+    notes.push_back(hardware.blas->warning);
   }
   if (!oversubscribed.empty()) {
     notes.push_back(fmt::format(
@@ -175,6 +180,23 @@ std::vector<std::string> notes_on(const Plan& plan, const Options& options,
 }
 
 }  // namespace
+
+std::vector<std::string> unused_variants(const Plan& plan, const Options& options) {
+  std::set<const Family*> settled;
+  for (const Case& planned : plan.cases) {
+    settled.insert(planned.variant.family);
+  }
+  std::vector<std::string> notes;
+  for (const VariantRequest& request : options.variants.requests) {
+    if (request.by_name && settled.insert(request.family).second) {
+      notes.push_back(fmt::format("{} is left out: {}", request.family->name,
+                                  request.family->counted == Counted::ranks
+                                      ? "it needs mpirun and gpubench-mpi"
+                                      : "it takes no part in this mode, or in these tasks"));
+    }
+  }
+  return notes;
+}
 
 std::vector<const Workload*> chosen_workloads(const Options& options,
                                               const std::vector<Workload>& workloads) {

@@ -17,6 +17,8 @@ void Interrupts::listen() {
   std::thread([this, signals] {
     int number = 0;
     sigwait(&signals, &number);
+    // Ctrl-C also ends the reader of a pipe.
+    std::signal(SIGPIPE, SIG_IGN);
     const auto held = defer();
     if (last_action_) {
       last_action_();

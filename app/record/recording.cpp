@@ -8,6 +8,7 @@
 #include "app/record/circumstances.hpp"
 #include "app/record/conclusion.hpp"
 #include "reporting/file_error.hpp"
+#include "reporting/layout.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -58,6 +59,15 @@ scaling::CaseNote note_on(const scaling::CaseKey& key, double cold_ms,
   return note;
 }
 
+/// The run ends by reading every study in the folder, which is too late to find one unreadable.
+void require_others_readable(const std::filesystem::path& folder, scaling::Study own) {
+  for (const auto& [study, file] : reporting::find_raw_files(folder)) {
+    if (study != own && study != scaling::Study::Imported) {
+      static_cast<void>(reporting::load(file));
+    }
+  }
+}
+
 /// A line for each reason that holds a variant back at every size.
 std::vector<std::string> absences_in(const Plan& plan) {
   std::set<std::string> present;
@@ -87,6 +97,7 @@ Recording::Recording(const Invocation& invocation, const Plan& plan)
   using reporting::Start;
   const Start fresh = invocation.options.output.append ? Start::Append : Start::Replace;
   const Start start = invocation.resumed ? Start::Resume : fresh;
+  require_others_readable(folder_.path(), study_);
   const scaling::RunRecord record = describe_run(invocation, plan);
   std::set<std::string> checked;
   for (const Case& planned : plan.cases) {
@@ -208,7 +219,7 @@ void Recording::summarise_interrupted() const {
   } catch (const std::exception& error) {
     invocation_->console().error(error.what());
   }
-  const bool resumable = study_ != scaling::Study::Crossover && study_ != scaling::Study::Limits;
+  const bool resumable = scaling::can_resume(study_);
   invocation_->console().error(fmt::format("interrupted; the finished cases are saved in {}{}",
                                            folder_.path().string(),
                                            resumable ? ", and --resume measures the rest" : ""));

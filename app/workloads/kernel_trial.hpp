@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "app/measure/job_trial.hpp"
@@ -69,17 +70,17 @@ class KernelTrial : public JobTrial {
       : problem_(&problem),
         threads_(variant.threads()),
         owns_cores_(!variant.family->runtime && !variant.shares_cores),
+        pins_memory_(variant.pinned),
         output_(problem, threads_),
-        kernel_(std::move(kernel)) {
-    if (variant.pinned) {
-      for (const std::span<const std::byte> input : problem.inputs()) {
+        kernel_(std::move(kernel)) {}
+
+  void reset() override {
+    if (pins_memory_ && pinned_.empty()) {
+      for (const std::span<const std::byte> input : problem_->inputs()) {
         pinned_.emplace_back(input.data(), input.size());
       }
       pinned_.emplace_back(output_.values().data(), output_.values().size_bytes());
     }
-  }
-
-  void reset() override {
     if (owns_cores_ && !team_) {
       team_.emplace(threads_);
     }
@@ -88,7 +89,10 @@ class KernelTrial : public JobTrial {
   Breakdown run() override { return kernel_(output_.values()); }
   Check check() override { return output_.check(); }
   [[nodiscard]] bool consumes_input() const override { return KernelOutput<P>::in_place; }
-  void rest() override { team_.reset(); }
+  void rest() override {
+    team_.reset();
+    pinned_.clear();  // Other trials share the input.
+  }
 
   [[nodiscard]] std::unique_ptr<JobOutput> new_output() const override {
     return std::make_unique<KernelOutput<P>>(*problem_, threads_);
@@ -101,6 +105,7 @@ class KernelTrial : public JobTrial {
   const P* problem_;
   int threads_;
   bool owns_cores_;
+  bool pins_memory_;
   KernelOutput<P> output_;
   std::list<gpu::PinnedRegion> pinned_;
   Kernel<P> kernel_;
@@ -109,9 +114,10 @@ class KernelTrial : public JobTrial {
 
 /// A line of a workload's table. `open(problem, variant)` returns the Kernel.
 template <typename P, typename Open>
-[[nodiscard]] Implementation implement(const Family& family, Open open,
+[[nodiscard]] Implementation implement(const Family& family, const Open& open,
                                        DeviceBytes device_bytes = nullptr) {
-  const auto open_trial = [open](const Problem& any, const Variant& variant) {
+  const auto open_trial = [open = std::decay_t<Open>(open)](const Problem& any,
+                                                            const Variant& variant) {
     const auto& problem = dynamic_cast<const P&>(any);
     return std::make_unique<KernelTrial<P>>(problem, variant, open(problem, variant));
   };
@@ -120,13 +126,15 @@ template <typename P, typename Open>
 
 /// A line for a plain CPU function: `solve(problem, variant, output)`.
 template <typename P, typename Solve>
-[[nodiscard]] Implementation implement_plainly(const Family& family, Solve solve) {
-  return implement<P>(family, [solve](const P& problem, const Variant& variant) -> Kernel<P> {
-    return [solve, &problem, variant](std::span<typename P::Output> output) {
-      solve(problem, variant, output);
-      return Breakdown{};
-    };
-  });
+[[nodiscard]] Implementation implement_plainly(const Family& family, const Solve& solve) {
+  return implement<P>(family,
+                      [solve = std::decay_t<const Solve>(solve)](
+                          const P& problem, const Variant& variant) -> Kernel<P> {
+                        return [solve, &problem, variant](std::span<typename P::Output> output) {
+                          solve(problem, variant, output);
+                          return Breakdown{};
+                        };
+                      });
 }
 
 /// A line for a device solver: `open(problem, placement)` returns one, and

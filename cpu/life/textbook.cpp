@@ -8,12 +8,15 @@ namespace {
 // Out of line, so that both variants run the very same instructions.
 [[gnu::noinline]] void advance_row(const std::uint8_t* grid, std::uint8_t* next, std::size_t side,
                                    std::size_t y) {
-  for (std::size_t x = 0; x < side; ++x) {
+  // Coordinates fit in 32 bits, and dividing in 64 would slow the loop for nothing.
+  const auto n = static_cast<std::uint32_t>(side);
+  const auto row = static_cast<std::uint32_t>(y);
+  for (std::uint32_t x = 0; x < n; ++x) {
     int neighbours = 0;
     for (int dy = -1; dy <= 1; ++dy) {
       for (int dx = -1; dx <= 1; ++dx) {
         if (dx != 0 || dy != 0) {
-          neighbours += grid[(y + side + dy) % side * side + (x + side + dx) % side];
+          neighbours += grid[(row + n + dy) % n * side + (x + n + dx) % n];
         }
       }
     }

@@ -11,7 +11,7 @@ namespace {
 }  // namespace
 
 std::unique_ptr<MatmulSolver> open_tuned_matmul(const Placement&, std::size_t) { refuse(); }
-std::unique_ptr<MultiplyAddSolver> open_tuned_multiply_add(int) { refuse(); }
+std::unique_ptr<ProductSumSolver> open_tuned_product_sum(int) { refuse(); }
 std::unique_ptr<LifeSolver> open_tuned_life(const Placement&, std::size_t, std::size_t) {
   refuse();
 }

@@ -7,9 +7,8 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
-#include <string>
 
-#include "kernels/solver.hpp"
+#include "kernels/cuda/check.hpp"
 
 namespace gpubench::gpu {
 
@@ -22,10 +21,7 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, std::size_t sh
   config.blockDim = block;
   config.dynamicSmemBytes = shared_bytes;
   config.stream = stream;
-  if (const cudaError_t status = cudaLaunchKernelEx(&config, kernel, arguments...);
-      status != cudaSuccess) {
-    throw DeviceError(std::string("kernel launch failed: ") + cudaGetErrorString(status));
-  }
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "a kernel launch");
 }
 
 /// The `shared_bytes` given to `launch`, aligned to 16.

@@ -35,10 +35,16 @@ double StageRunner::transfer(const Stages::ForPart& stage) {
 double StageRunner::compute(const Stages& stages) {
   std::vector<std::unique_ptr<Event>> starts(queues_.size());
   std::vector<std::unique_ptr<Event>> ends(queues_.size());
+  if (stages.before_round) {
+    // What it queues counts too, also before the first round.
+    std::ranges::transform(queues_, starts.begin(), &Queue::record);
+  }
   for (std::size_t round = 0; round < stages.rounds; ++round) {
-    stages.before_round();
+    if (stages.before_round) {
+      stages.before_round();
+    }
     crew_.each([&](std::size_t part) {
-      if (round == 0) {
+      if (!starts[part]) {
         starts[part] = queues_[part]->record();
       }
       stages.compute(part, round);

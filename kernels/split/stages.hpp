@@ -19,7 +19,7 @@ struct Stages {
   ForPart allocate;
   ForPart upload;
   std::size_t rounds = 1;
-  std::function<void()> before_round = [] {};
+  std::function<void()> before_round;
   /// Queues kernels, and waits for nothing.
   std::function<void(std::size_t part, std::size_t round)> compute;
   ForPart download;

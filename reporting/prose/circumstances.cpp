@@ -91,7 +91,7 @@ std::string cores_text(const VerdictRow& row, const scaling::Results& results) {
     return cpu ? fmt::format("The CPU has {}.", core_count_text(*cpu)) : "";
   }
   const std::string used =
-      fmt::format("{} uses {}", name_text(row.cpu_variant), counted(*threads, "thread"));
+      fmt::format("{} is given {}", name_text(row.cpu_variant), counted(*threads, "thread"));
   return cpu ? fmt::format("{}; the CPU has {}.", used, core_count_text(*cpu))
              : used + "; these results do not record the cores present.";
 }

@@ -183,7 +183,8 @@ template <typename Row>
   if (row.family.starts_with("Mpi")) {
     return "rank";
   }
-  return row.device_type == scaling::DeviceType::Gpu ? "device" : "thread";
+  return row.device_type == scaling::DeviceType::Gpu || row.family.starts_with("Multi") ? "device"
+                                                                                        : "thread";
 }
 
 /// "strong scaling", "weak granularity".

@@ -151,9 +151,9 @@ std::vector<std::string> warnings(const scaling::Results& results,
     return skip.failed() && (!run || run->study == only);
   });
   if (!failures.empty()) {
-    out.push_back(fmt::format("{} ({}). See skipped.csv; --resume tries again.",
-                              cases_text(failures, "missing"),
-                              shortened(failures.front()->reason, 200)));
+    out.push_back(fmt::format("{} ({}). See skipped.csv{}.", cases_text(failures, "missing"),
+                              shortened(failures.front()->reason, 200),
+                              !only || scaling::can_resume(*only) ? "; --resume tries again" : ""));
   }
   const auto wrong = where(all_of(analysis.batches), std::not_fn(&scaling::BatchRow::valid));
   if (!wrong.empty() && only.value_or(Study::Batch) == Study::Batch) {

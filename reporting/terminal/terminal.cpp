@@ -89,7 +89,9 @@ std::string comparison_text(const scaling::Comparison& comparison, const Termina
 }
 
 std::string table_text(const Table& table, const Terminal& terminal) {
-  return grid_text(grid_of(table, table.size()), terminal);
+  Grid grid = grid_of(table, table.size());
+  grid.title = table.name();
+  return grid_text(grid, terminal);
 }
 
 }  // namespace gpubench::reporting

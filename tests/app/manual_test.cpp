@@ -52,7 +52,9 @@ TEST_P(Manual, ItsCommandsWork) {
     for (int turn = 0;
          (name == "gpubench" || name == "scripts/run") && turn < (line.starts_with(' ') ? 2 : 1);
          ++turn) {
-      EXPECT_STATUS(gpubench(flags), 0) << line;
+      // Scripted trials cannot be jobs, so a batch is planned here, and run in batch_test.cpp.
+      const bool batch = flags.find("--batch") != std::string::npos;
+      EXPECT_STATUS(gpubench(flags + (batch ? " --dry-run" : "")), 0) << line;
       ++commands;
     }
   }
@@ -60,7 +62,7 @@ TEST_P(Manual, ItsCommandsWork) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
-                         testing::Values("README.md", "docs/usage.md", "docs/ci.md",
+                         testing::Values("README.md", "docs/usage.md", "docs/ci.md", "docs/pool.md",
                                          "docs/thesis-suite.md"));
 
 }  // namespace

@@ -139,7 +139,7 @@ TEST_F(Protocol, OneFailingCaseDoesNotEndTheOthersAndResumeRetriesIt) {
   expect_refusal(gpubench("--resume"), "Another CPU");
   hardware.cpu.model = "Scripted CPU";
   hardware.cpu.usable_cpus = 1;
-  expect_refusal(gpubench("--resume"), "could use 12 CPUs");
+  expect_refusal(gpubench("--resume"), "usable CPUs: 12 on 6 cores");
   hardware.cpu.usable_cpus = 12;
 
   EXPECT_STATUS(gpubench("--resume"), 0);

@@ -68,6 +68,44 @@ TEST_F(SavedResults, AComparisonWithAGpuResumesWithoutItsSource) {
   EXPECT_THAT(distinct("results/verdict.csv", "Speedup"), ElementsAre(StartsWith("2.0000")));
 }
 
+TEST_F(SavedResults, GpuResultsIncludeACrossoverSearchAndMergeWithTheirSourceOnce) {
+  add_gpu("Their card");
+  run_ms = [](const app::Variant& variant, double n) {
+    return variant.family->runtime ? 50 : n / 4;
+  };
+  const std::string theirs = " --variants simd_1,cuda --machine theirs --results-dir in";
+  EXPECT_STATUS(gpubench("--sizes 64" + theirs), 0);
+  EXPECT_STATUS(gpubench("--crossover" + theirs), 0);
+  const Outcome outcome = gpubench("--gpu-results in --variants simd_1,cuda --machine ours");
+  EXPECT_THAT(outcome.err, HasSubstr("Cuda is left out"));
+  EXPECT_THAT(distinct(raw_file, "InputSize"), testing::IsSupersetOf({"64", "128", "256"}));
+  EXPECT_STATUS(gpubench("--merge results in --results-dir all"), 0);
+  EXPECT_EQ(read_rows("all/summary.csv", {{"Variant", "Cuda"}, {"InputSize", "64"}}).size(), 1U);
+  EXPECT_EQ(read_rows("all/verdict.csv", {{"Machine", "theirs"}, {"InputSize", "64"}}).size(), 1U);
+}
+
+TEST_F(SavedResults, WhatWouldSpoilARunIsRefusedBeforeIt) {
+  const std::string strong = "--sizes 8 --variants parallel_2";
+  EXPECT_STATUS(gpubench(strong), 0);
+  hardware.cpu.usable_cpus = 1;
+  expect_refusal(gpubench(strong + " --append"), "usable CPUs");
+  write_file("results/weak_raw_results.csv",
+             "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid\nSort,Sequential,8,1,2,Maybe\n");
+  const auto before = snapshot("results");
+  expect_refusal(gpubench(strong), "weak_raw_results.csv:2");
+  EXPECT_TRUE(snapshot("results") == before);
+}
+
+TEST_F(SavedResults, AFailedSearchDoesNotHideASweepFromResume) {
+  add_gpu("Card");
+  run_ms = [](auto&&...) -> double { throw std::runtime_error("it broke"); };
+  EXPECT_STATUS(gpubench("--sizes 8 --variants seq"), 1);
+  EXPECT_STATUS(gpubench("--crossover"), 1);
+  run_ms = [](auto&&...) { return 2.0; };
+  EXPECT_STATUS(gpubench("--resume"), 0);
+  EXPECT_EQ(read_rows(raw_file).size(), 10U);
+}
+
 TEST_F(SavedResults, CompareIsAGate) {
   const auto measure = [&](const std::string& folder, double ms, const std::string& flags) {
     run_ms = [this, ms](auto&&...) { return ms + (0.001 * (runs % 14)); };

@@ -40,6 +40,14 @@ TEST_F(SimulatedRun, PinnedMemoryAndPeersOffChangeHowDataTravels) {
   EXPECT_GT(cuda_sim::statistics().peer_bytes, 0U);
 }
 
+TEST_F(SimulatedRun, PinnedVariantsCanMeetInACrossoverSearch) {
+  program.clock = [now = std::make_shared<double>()] { return *now += 10; };
+  EXPECT_STATUS(gpubench("--crossover --budget 1 --tasks reduction --host-memory pinned "
+                         "--variants simd_1,cuda_tuned,cuda_library"),
+                0);
+  EXPECT_THAT(read_rows(skips_file), IsEmpty());
+}
+
 TEST_F(SimulatedRun, ALossyLinkIsAvoidedWithANote) {
   cuda_sim::Config config = cuda_sim::with_devices(2);
   config.peers = cuda_sim::Peers::lossy;

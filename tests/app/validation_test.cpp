@@ -64,10 +64,10 @@ class Validation : public AppTest {
  protected:
   /// The status of a run whose only variant is `solve`.
   template <typename P, typename Solve>
-  int status_of(app::Workload workload, const std::string& flags, Solve solve) {
+  int status_of(app::Workload workload, const std::string& flags, const Solve& solve) {
     workload.implementations = {app::implement_plainly<P>(
         app::family::sequential,
-        [solve](const P& problem, auto&&, auto output) { solve(problem, output); })};
+        [&solve](const P& problem, auto&&, auto output) { solve(problem, output); })};
     program.workloads = {workload};
     const int status = gpubench(flags + " --runs 2 --warmup 0").status;
     EXPECT_THAT(distinct(raw_file, "IsValid"), ElementsAre(status == 0 ? "True" : "False"));

@@ -122,6 +122,15 @@ TEST_F(Runs, TheThesisDataVerifiesAndGivesItsVerdict) {
   }
 }
 
+TEST_F(Runs, EverySampleVerifies) {
+  int samples = 0;
+  for (const auto& sample : std::filesystem::directory_iterator(source_path("results/samples"))) {
+    EXPECT_STATUS(shell("gpubench --verify --results-dir '" + sample.path().string() + "'"), 0);
+    ++samples;
+  }
+  EXPECT_GT(samples, 0);
+}
+
 TEST_F(Runs, CompletionOffersFlagsAndTheirChoices) {
   const auto complete = [](const std::string& words) {
     return shell("source <(gpubench --generate bash); _gpubench gpubench " + words +

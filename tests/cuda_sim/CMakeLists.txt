@@ -19,5 +19,5 @@ target_compile_definitions(gpubench_kernels_sim PRIVATE dlopen=cuda_sim_dlopen d
 target_link_libraries(gpubench_kernels_sim PUBLIC cuda_sim gpubench_kernels_common)
 
 gpubench_add_tests(cuda_sim_tests SOURCES host_faults_test.cpp kernel_faults_test.cpp
-                   LIBRARIES cuda_sim)
+                   LIBRARIES gpubench_kernels_sim)
 target_compile_definitions(cuda_sim_tests PRIVATE GPUBENCH_SANITIZED=$<BOOL:${GPUBENCH_SANITIZE}>)

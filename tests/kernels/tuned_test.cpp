@@ -82,12 +82,12 @@ TEST_F(Tuned, LargeProblemsGoThroughSeveralThreadsAndPanels) {
   EXPECT_TRUE(solves_sum(*open_tuned_sum(on_devices(1), length), length));
 }
 
-TEST_F(Tuned, MultiplyAddTakesChangingRectanglesWithinLargerMatrices) {
+TEST_F(Tuned, AProductSumTakesTermsOfAnyDepthWithinLargerMatrices) {
   struct Shape {
     std::size_t rows, depth, columns;
   };
-  const auto solver = open_tuned_multiply_add(on_devices(1).devices.front());
-  for (const Shape shape : {Shape{5, 70, 3}, {130, 9, 67}, {1, 1, 1}, {4, 0, 4}, {7, 33, 300}}) {
+  const auto solver = open_tuned_product_sum(on_devices(1).devices.front());
+  for (const Shape shape : {Shape{5, 70, 3}, {130, 9, 67}, {1, 3, 1}, {7, 33, 300}}) {
     const std::size_t stride = std::max(shape.depth, shape.columns) + 3;
     const std::vector<float> a = small_integers(shape.rows * stride, 1);
     const std::vector<float> b = small_integers(shape.depth * stride, 1000);
@@ -95,14 +95,21 @@ TEST_F(Tuned, MultiplyAddTakesChangingRectanglesWithinLargerMatrices) {
     std::vector<float> expected = c;
     for (std::size_t i = 0; i < shape.rows; ++i) {
       for (std::size_t j = 0; j < shape.columns; ++j) {
+        expected[(i * stride) + j] = 0;
         for (std::size_t k = 0; k < shape.depth; ++k) {
           expected[(i * stride) + j] += a[(i * stride) + k] * b[(k * stride) + j];
         }
       }
     }
-    solver->run({a.data(), shape.rows, shape.depth, stride},
-                {b.data(), shape.depth, shape.columns, stride},
-                {c.data(), shape.rows, shape.columns, stride});
+    const auto add = [&](std::size_t first, std::size_t depth) {
+      solver->run({&a[first], shape.rows, depth, stride},
+                  {&b[first * stride], depth, shape.columns, stride},
+                  {c.data(), shape.rows, shape.columns, stride},
+                  {first == 0, first + depth == shape.depth});
+    };
+    add(0, 1);
+    add(1, shape.depth - 2);
+    add(shape.depth - 1, 1);
     EXPECT_EQ(c, expected) << shape.rows << " x " << shape.depth << " x " << shape.columns;
   }
 }
@@ -119,7 +126,7 @@ TEST_F(Tuned, BadArgumentsAreRefused) {
   EXPECT_THROW(open_tuned_sum(on_devices(1), 7)->run(six, sum), std::invalid_argument);
   EXPECT_THROW(open_tuned_matmul(on_devices(1), 3)->run(six, six, six), std::invalid_argument);
   const cpu::MatrixView<float> wide{six.data(), 2, 3, 3};
-  EXPECT_THROW(open_tuned_multiply_add(on_devices(1).devices.front())->run(wide, wide, wide),
+  EXPECT_THROW(open_tuned_product_sum(on_devices(1).devices.front())->run(wide, wide, wide, {}),
                std::invalid_argument);
 }
 

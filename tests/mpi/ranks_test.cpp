@@ -116,6 +116,17 @@ TEST_F(Ranks, AFleetPicksOutTheSlowNodeAndMeasuresEveryCard) {
   EXPECT_STATUS(shell("gpubench --verify"), 0);
 }
 
+TEST_F(Ranks, AFleetNamesANodeWithNoGpuAndLeavesTheUsersFoldersAlone) {
+  const std::string flags = "--variants seq,cuda --sizes 7" + once;
+  EXPECT_STATUS(shell("gpubench --results-dir results/nodes/mine " + flags), 0);
+  const auto mine = snapshot("results/nodes");
+  const Outcome outcome =
+      scripted({"TEST_NODE=a", "TEST_NODE=b GPUBENCH_SIM_DRIVER=0"}, "--fleet " + flags);
+  EXPECT_THAT(outcome.err, HasSubstr("rank 1 (b): skipping Cuda"));
+  EXPECT_TRUE(snapshot("results/nodes") == mine);
+  EXPECT_FALSE(std::filesystem::exists("results/history"));
+}
+
 TEST_F(Ranks, AFleetReportsAFailingNodeAndSurvivesADeadOne) {
   const std::string flags = "--fleet --variants seq --sizes 7,64" + once;
   const Outcome failing = scripted({"TEST_NODE=good", "TEST_NODE=bad TEST_FAULT=error"}, flags);

@@ -75,7 +75,7 @@ TEST_F(SavedResults, EveryTableIsAKnownFileWithAMachine) {
   }
 }
 
-TEST_F(SavedResults, RecalcDoesOneKindAndRemovesWhatIsStale) {
+TEST_F(SavedResults, RecalcDoesOneKindAndKeepsATableWhoseRawFileIsGone) {
   save_run(out, {rows("Sequential", 8, 1)});
   const auto write = [&](Scope scope) { write_derived(out, analyse(load(out), models()), scope); };
   EXPECT_TRUE(says(refusal([&] { write(Scope::Weak); }), "weak_raw_results.csv: no such file"));
@@ -88,10 +88,8 @@ TEST_F(SavedResults, RecalcDoesOneKindAndRemovesWhatIsStale) {
   EXPECT_NE(read_text(out / "weak_summary.csv"), "old");
 
   fs::remove(out / "weak_raw_results.csv");
-  write(Scope::Strong);
-  EXPECT_TRUE(fs::exists(out / "weak_summary.csv"));
   write(Scope::All);
-  EXPECT_FALSE(fs::exists(out / "weak_summary.csv"));
+  EXPECT_TRUE(fs::exists(out / "weak_summary.csv"));
 }
 
 TEST_F(SavedResults, ARawFileAloneFindsItsRunOrSaysWhatItAssumes) {

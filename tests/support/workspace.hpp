@@ -48,7 +48,7 @@ inline const std::filesystem::path skips_file = "results/skipped.csv";
 
 /// Runs each test in an empty folder of its own.
 class Workspace : public testing::Test {
- protected:
+ public:
   Workspace();
   ~Workspace() override;
 

@@ -30,7 +30,7 @@ class MatmulPart : public Part {
                     [&](std::size_t i) { return input_.b((own_.first * side()) + i); })),
         c_(own_.count * side()),
         on_cpu_(assignment.isa, 1),
-        on_gpu_(assignment.device ? gpu::open_tuned_multiply_add(*assignment.device) : nullptr) {
+        on_gpu_(assignment.device ? gpu::open_tuned_product_sum(*assignment.device) : nullptr) {
     const std::size_t most_rows = gpu::divide_up(side(), crew.size());
     for (int offset = 1; offset < crew.size(); ++offset) {
       for (std::size_t first = 0; first < most_rows; first += panel_rows) {
@@ -53,11 +53,13 @@ class MatmulPart : public Part {
 
   void run() override {
     start_hop(0);
-    multiply(own_, b_.data(), false);
+    multiply(own_, b_.data(), {true, own_.count == side()});
+    std::size_t rows_used = own_.count;
     for (std::size_t hop = 0; hop < hops_.size(); ++hop) {
       crew_->wait();
       start_hop(hop + 1);
-      multiply(hops_[hop].incoming, arrivals_.at(hop % 2).data(), true);
+      rows_used += hops_[hop].incoming.count;
+      multiply(hops_[hop].incoming, arrivals_.at(hop % 2).data(), {false, rows_used == side()});
     }
   }
 
@@ -93,7 +95,7 @@ class MatmulPart : public Part {
     }
   }
 
-  void multiply(gpu::Slice panel, const float* rows_of_b, bool add) {
+  void multiply(gpu::Slice panel, const float* rows_of_b, gpu::Term term) {
     if (panel.count == 0) {
       return;
     }
@@ -103,12 +105,11 @@ class MatmulPart : public Part {
     const cpu::MatrixView<float> c{c_.data(), own_.count, side(), side()};
     crew_->attempt([&] {
       if (on_gpu_) {
-        std::ranges::fill(c_.span().first(add ? 0 : c_.size()), 0.0F);
-        on_gpu_->run(a, b, c);
-      } else if (add) {
-        on_cpu_.multiply_add(a, b, c);
-      } else {
+        on_gpu_->run(a, b, c, term);
+      } else if (term.first) {
         on_cpu_.multiply(a, b, c);
+      } else {
+        on_cpu_.multiply_add(a, b, c);
       }
     });
   }
@@ -120,7 +121,7 @@ class MatmulPart : public Part {
   host::Buffer<float> b_;
   host::Buffer<float> c_;
   cpu::SimdMatmul on_cpu_;
-  std::unique_ptr<gpu::MultiplyAddSolver> on_gpu_;
+  std::unique_ptr<gpu::ProductSumSolver> on_gpu_;
   std::vector<Hop> hops_;
   std::array<host::Buffer<float>, 2> arrivals_;
   std::optional<SpotCheck> spot_check_;

@@ -39,11 +39,13 @@ class DeviceProduct {
  public:
   DeviceProduct(int device, std::size_t devices)
       : multiprocessors_(multiprocessors(device)),
-        memory_(device),
+        factors_(device),
+        sum_(device),
         pipeline_(device, devices),
         stream_(device) {}
 
-  Phases run(ConstMatrix a, ConstMatrix b, Matrix c, Update update) {
+  Phases run(ConstMatrix a, ConstMatrix b, Matrix c, Term term) {
+    const Update update = term.first ? Update::overwrite : Update::add;
     const std::size_t tile = pick_sgemm_tile(c.rows, c.cols, multiprocessors_);
     const std::size_t height = panel_height(sgemm_tiles.at(tile), c, multiprocessors_);
     const std::size_t panels = divide_up(c.rows, height);
@@ -57,12 +59,8 @@ class DeviceProduct {
     phases.upload_ms = phase_ms("upload", [&] { pipeline_.upload(device.b, b); });
     for (std::size_t index = 0; index < panels; ++index) {
       const Slice rows = panel(index);
-      phases.upload_ms += phase_ms("upload", [&] {
-        pipeline_.upload(rows_of(device.a, rows), rows_of(a, rows));
-        if (update == Update::add) {
-          pipeline_.upload(rows_of(device.c, rows), rows_of(c, rows));
-        }
-      });
+      phases.upload_ms +=
+          phase_ms("upload", [&] { pipeline_.upload(rows_of(device.a, rows), rows_of(a, rows)); });
       timers_[index].around(stream_, [&] {
         sgemm(stream_, tile, rows_of(device.a, rows), device.b, rows_of(device.c, rows), update);
       });
@@ -70,8 +68,10 @@ class DeviceProduct {
     for (std::size_t index = 0; index < panels; ++index) {
       const Slice rows = panel(index);
       phases.compute_ms += timers_[index].wait_ms();
-      phases.download_ms += phase_ms(
-          "download", [&] { pipeline_.download(rows_of(c, rows), rows_of(device.c, rows)); });
+      if (term.last) {
+        phases.download_ms += phase_ms(
+            "download", [&] { pipeline_.download(rows_of(c, rows), rows_of(device.c, rows)); });
+      }
     }
     return phases;
   }
@@ -92,17 +92,18 @@ class DeviceProduct {
     while (timers_.size() < panels) {
       timers_.emplace_back(stream_.device());
     }
-    auto* next = memory_.reserve<float>(floats(c.rows, a.cols, c.cols));
-    const auto take = [&](std::size_t rows, std::size_t columns) {
-      const Matrix matrix{next, rows, columns, sgemm_stride(columns)};
-      next = matrix.row(rows);
-      return matrix;
-    };
-    return {take(a.rows, a.cols), take(a.cols, c.cols), take(c.rows, c.cols)};
+    const std::size_t stride = sgemm_stride(c.cols);
+    const std::size_t sum_floats = c.rows * stride;
+    const Matrix device_a{factors_.reserve<float>(floats(c.rows, a.cols, c.cols) - sum_floats),
+                          a.rows, a.cols, sgemm_stride(a.cols)};
+    return {device_a,
+            {device_a.row(a.rows), a.cols, c.cols, stride},
+            {sum_.reserve<float>(sum_floats), c.rows, c.cols, stride}};
   }
 
   std::size_t multiprocessors_;
-  Pooled<DeviceMemory> memory_;
+  Pooled<DeviceMemory> factors_;
+  Pooled<DeviceMemory> sum_;  ///< Apart, so that it survives when the factors need more room.
   std::vector<KernelTimer> timers_;
   TransferPipeline pipeline_;
   CudaStream stream_;
@@ -123,9 +124,9 @@ class TunedMatmul final : public MatmulSolver {
     require_elements(b.size(), side_ * side_, "B");
     require_elements(c.size(), side_ * side_, "C");
     return run_parts(crew_, parts_.size(), [&](std::size_t part) {
-      return parts_[part]->run(
-          rows_of(cpu::square(a.data(), side_), slices_[part]), cpu::square(b.data(), side_),
-          rows_of(cpu::square(c.data(), side_), slices_[part]), Update::overwrite);
+      return parts_[part]->run(rows_of(cpu::square(a.data(), side_), slices_[part]),
+                               cpu::square(b.data(), side_),
+                               rows_of(cpu::square(c.data(), side_), slices_[part]), Term{});
     });
   }
 
@@ -136,18 +137,19 @@ class TunedMatmul final : public MatmulSolver {
   Crew crew_;
 };
 
-class TunedMultiplyAdd final : public MultiplyAddSolver {
+class TunedProductSum final : public ProductSumSolver {
  public:
-  explicit TunedMultiplyAdd(int device) : product_(device, 1) {}
+  explicit TunedProductSum(int device) : product_(device, 1) {}
 
-  Phases run(ConstMatrix a, ConstMatrix b, Matrix c) override {
-    if (a.rows != c.rows || a.cols != b.rows || b.cols != c.cols) {
+  Phases run(ConstMatrix a, ConstMatrix b, Matrix c, Term term) override {
+    if (std::min({a.rows, a.cols, b.cols}) == 0 || a.rows != c.rows || a.cols != b.rows ||
+        b.cols != c.cols) {
       throw std::invalid_argument("the shapes of A, B and C do not make a product");
     }
     if (std::max({a.rows, a.cols, b.cols}) > std::numeric_limits<int>::max()) {
       throw std::invalid_argument("a matrix has more than 2^31 - 1 rows or columns");
     }
-    return std::min({a.rows, a.cols, b.cols}) == 0 ? Phases{} : product_.run(a, b, c, Update::add);
+    return product_.run(a, b, c, term);
   }
 
  private:
@@ -162,9 +164,9 @@ std::unique_ptr<MatmulSolver> open_tuned_matmul(const Placement& placement, std:
   return std::make_unique<TunedMatmul>(placement, side);
 }
 
-std::unique_ptr<MultiplyAddSolver> open_tuned_multiply_add(int device) {
+std::unique_ptr<ProductSumSolver> open_tuned_product_sum(int device) {
   start_cuda_devices({.devices = {device}});
-  return std::make_unique<TunedMultiplyAdd>(device);
+  return std::make_unique<TunedProductSum>(device);
 }
 
 std::size_t tuned_matmul_device_bytes(std::size_t side, std::size_t devices) {

@@ -19,7 +19,7 @@ namespace {
 
 // In floats. The bus pauses between segments, so they are long where memory allows.
 constexpr std::size_t shortest_segment = std::size_t{1} << 16;
-constexpr std::size_t longest_segment = std::size_t{1} << 27;
+constexpr std::size_t longest_segment = std::size_t{1} << 25;
 /// Covers SumKernel's memory on a device of up to 500 multiprocessors.
 constexpr std::size_t scratch_bytes = std::size_t{64} << 10;
 
@@ -131,7 +131,7 @@ std::unique_ptr<SumSolver> open_tuned_sum(const Placement& placement, std::size_
 }
 
 std::size_t tuned_sum_device_bytes(std::size_t length, std::size_t devices) {
-  return (std::min(divide_up(length, devices), 2 * shortest_segment) * sizeof(float)) +
+  return (std::min(divide_up(length, devices), 2 * longest_segment) * sizeof(float)) +
          scratch_bytes;
 }
 

@@ -110,8 +110,7 @@ TEST_F(TunedPipeline, AFaultingKernelIsAnErrorAndLeaksNothing) {
 
 TEST_F(TunedPipeline, ASumLargerThanTheDeviceStreamsThroughIt) {
   constexpr std::size_t long_length = 1'000'003;
-  const std::size_t memory = tuned_sum_device_bytes(long_length, 1);
-  ASSERT_LT(memory, long_length);
+  constexpr std::size_t memory = 600'000;
   for (const Order order : {Order::forward, Order::random}) {
     simulate({.devices = {{.memory_bytes = memory}}, .order = order});
     EXPECT_TRUE(solves_sum(*open_tuned_sum({.devices = {0}}, long_length), long_length));
