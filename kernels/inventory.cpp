@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/backend.hpp"
+#include "kernels/cuda_inventory.hpp"
 #include "kernels/split/crew.hpp"
 
 namespace gpubench::gpu {
@@ -40,9 +41,15 @@ RuntimeInfo discover_runtime(Runtime runtime, std::vector<DeviceInfo>& devices) 
 
 }  // namespace
 
-Inventory discover() {
+Inventory discover_cuda() {
   Inventory inventory;
   inventory.cuda = discover_runtime(Runtime::cuda, inventory.devices);
+  inventory.opencl.absent_reason = "this program does not use it";
+  return inventory;
+}
+
+Inventory discover() {
+  Inventory inventory = discover_cuda();
   inventory.opencl = discover_runtime(Runtime::opencl, inventory.devices);
   match_cards(inventory.devices);
   const std::scoped_lock lock(notes().mutex);

@@ -7,14 +7,16 @@
 #include "app/cli/parse.hpp"
 #include "app/mpi/fleet.hpp"
 #include "app/mpi/split_sweep.hpp"
+#include "app/plan/rank_hardware.hpp"
 
 namespace gpubench::app::mpi {
 namespace {
 
 void serve(const Program& program, const World& world, const Splits& splits) {
   const auto invocation_of = [&](const Order& order) {
-    return Invocation{program, parse_options(order.texts, flag_table(program.workloads)),
-                      program.probe_hardware()};
+    return Invocation{
+        program, parse_options(order.texts, flag_table(program.workloads)),
+        order.header.step == Step::fleet ? program.probe_hardware() : probe_rank_hardware()};
   };
   std::optional<Hand> hand;
   for (Order order = Order::receive_from(0); order.header.step != Step::leave;
@@ -49,9 +51,13 @@ Status run(const Program& program, const World& world, const Splits& splits,
   static Console plain({&std::cout}, {&std::cerr});
   Program leader = program;
   leader.console = &plain;
+  leader.probe_hardware = probe_rank_hardware;
   leader.measure = [&](const Invocation& invocation) {
-    return invocation.options.study.fleet ? lead_fleet(invocation, world)
-                                          : sweep_over_ranks(invocation, world, splits);
+    return invocation.options.study.fleet
+               ? lead_fleet(
+                     {leader, invocation.options, program.probe_hardware(), invocation.resumed},
+                     world)
+               : sweep_over_ranks(invocation, world, splits);
   };
   const Status status = app::run(leader, arguments);
   for (int rank = 1; rank < world.size(); ++rank) {

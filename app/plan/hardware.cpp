@@ -1,15 +1,18 @@
 #include "app/plan/hardware.hpp"
 
+#include "app/plan/rank_hardware.hpp"
 #include "app/plan/variant.hpp"
 #include "cpu/host/memory.hpp"
+#include "kernels/cuda_inventory.hpp"
 
 namespace gpubench::app {
+namespace {
 
-Hardware probe_hardware() {
+Hardware hardware_with(gpu::Inventory gpus) {
   Hardware hardware{
       .cpu = host::topology(),
       .blas = cpu::blas_info(),
-      .gpus = gpu::discover(),
+      .gpus = std::move(gpus),
       .available_memory = [] { return host::available_memory(); },
       .free_device_bytes = gpu::free_bytes,
       .start_device = gpu::start_device,
@@ -21,5 +24,11 @@ Hardware probe_hardware() {
   }
   return hardware;
 }
+
+}  // namespace
+
+Hardware probe_hardware() { return hardware_with(gpu::discover()); }
+
+Hardware probe_rank_hardware() { return hardware_with(gpu::discover_cuda()); }
 
 }  // namespace gpubench::app

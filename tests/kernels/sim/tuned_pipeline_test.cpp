@@ -142,7 +142,7 @@ TEST_F(TunedPipeline, PinnedOperandsNeedNoStaging) {
   const std::size_t before = statistics().live_resources;
   solver->run(a, a, c);
   EXPECT_THAT(c, testing::Each(4.0F * side));
-  EXPECT_EQ(statistics().live_resources, before + 3) << "device memory and two timing events";
+  EXPECT_EQ(statistics().live_resources, before + 4) << "two device buffers and two timing events";
 }
 
 TEST_F(TunedPipeline, WithoutCublasItsVariantIsASkipThatSaysWhy) {
