@@ -59,11 +59,12 @@ Inventory discover() {
 
 std::vector<Runtime> built_runtimes() {
   std::vector<Runtime> built;
-  for (const Runtime runtime : runtimes) {
-    if (backend_of(runtime) != nullptr) {
-      built.push_back(runtime);
-    }
+  if (cuda_backend() != nullptr) {
+    built.push_back(Runtime::cuda);
   }
+#ifdef GPUBENCH_HAVE_OPENCL  // Asking its back end would load the drivers.
+  built.push_back(Runtime::opencl);
+#endif
   return built;
 }
 
