@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "kernels/backend.hpp"
-#include "kernels/cuda_inventory.hpp"
 #include "kernels/split/crew.hpp"
 
 namespace gpubench::gpu {

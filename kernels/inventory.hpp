@@ -53,6 +53,9 @@ struct Inventory {
 /// an exception.
 [[nodiscard]] Inventory discover();
 
+/// As `discover`, without loading OpenCL's drivers, which can take 50 MiB in every process.
+[[nodiscard]] Inventory discover_cuda();
+
 /// The runtimes that were compiled in.
 [[nodiscard]] std::vector<Runtime> built_runtimes();
 

@@ -7,7 +7,6 @@
 #include "app/cli/parse.hpp"
 #include "app/mpi/fleet.hpp"
 #include "app/mpi/split_sweep.hpp"
-#include "app/plan/rank_hardware.hpp"
 
 namespace gpubench::app::mpi {
 namespace {

@@ -1,9 +1,7 @@
 #include "app/plan/hardware.hpp"
 
-#include "app/plan/rank_hardware.hpp"
 #include "app/plan/variant.hpp"
 #include "cpu/host/memory.hpp"
-#include "kernels/cuda_inventory.hpp"
 
 namespace gpubench::app {
 namespace {

@@ -34,4 +34,7 @@ struct Hardware {
 
 [[nodiscard]] Hardware probe_hardware();
 
+/// For one of many ranks on a node: split problems use no OpenCL.
+[[nodiscard]] Hardware probe_rank_hardware();
+
 }  // namespace gpubench::app
