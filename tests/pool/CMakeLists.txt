@@ -2,8 +2,11 @@
 add_library(fake_cuda_driver SHARED fake_cuda_driver.cpp)
 set_target_properties(fake_cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
+# PoCL's LLVM replaces a worker's signal stack, and AddressSanitizer then aborts on freeing it.
+set(own_signal_stacks ASAN_OPTIONS=use_sigaltstack=0)
+
 gpubench_add_tests(pool_tests SOURCES scheduling_test.cpp lifetime_test.cpp discovery_test.cpp
-                   LIBRARIES gpubench::pool fake_cuda_driver)
+                   LIBRARIES gpubench::pool fake_cuda_driver ENVIRONMENT ${own_signal_stacks})
 if(GPUBENCH_OPENCL)
   find_package(OpenCL)
 endif()
@@ -23,7 +26,8 @@ target_include_directories(pool_example PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/incl
 target_link_libraries(pool_example PRIVATE gpubench::pool)
 target_compile_options(pool_example PRIVATE -O0)
 add_test(NAME pool_example COMMAND pool_example)
-set_tests_properties(pool_example PROPERTIES PASS_REGULAR_EXPRESSION "${example_output}")
+set_tests_properties(pool_example PROPERTIES PASS_REGULAR_EXPRESSION "${example_output}"
+                     ENVIRONMENT ${own_signal_stacks})
 
 # Neither of these can be linked with a library that was built for AddressSanitizer.
 if(GPUBENCH_SANITIZE)
