@@ -111,8 +111,9 @@ std::optional<RunRecord> resumable_run(const fs::path& folder) {
   }
   std::vector<RunRecord> runs = read_runs(folder);
   // A short run with no plan to go on with must not hide a long one that has.
-  std::ranges::stable_partition(
-      runs, [](const RunRecord& run) { return !scaling::can_resume(run.study); });
+  // Clang 14 cannot compile the subrange that the ranges form returns.
+  std::stable_partition(runs.begin(), runs.end(),
+                        [](const RunRecord& run) { return !scaling::can_resume(run.study); });
   const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& candidate) {
     return candidate.study != Study::Imported &&
            (!candidate.finished || with_failures.contains(candidate.id));
