@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "cpu/host/openmp_runtime.hpp"
 #include "cpu/host/placement.hpp"
 
 namespace gpubench::host {
@@ -46,7 +47,7 @@ Team::Team(int threads) : previous_threads_(omp_get_max_threads()) {
   }
   omp_set_dynamic(0);
   if (const int started = count_started(threads); started != threads) {
-    omp_pause_resource_all(omp_pause_soft);
+    stop_openmp_threads();
     throw std::runtime_error("OpenMP started " + std::to_string(started) + " of " +
                              std::to_string(threads) + " threads; check OMP_THREAD_LIMIT");
   }
@@ -57,11 +58,12 @@ Team::Team(int threads) : previous_threads_(omp_get_max_threads()) {
 }
 
 Team::~Team() {
-  omp_pause_resource_all(omp_pause_soft);
-  omp_set_num_threads(previous_threads_);
   if (!user_places_threads()) {
+#pragma omp parallel
     bind_this_thread(allowed_cpus());
   }
+  stop_openmp_threads();
+  omp_set_num_threads(previous_threads_);
 }
 
 }  // namespace gpubench::host

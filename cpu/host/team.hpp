@@ -2,7 +2,7 @@
 
 namespace gpubench::host {
 
-/// Starts and places the calling thread's OpenMP threads for one case, and ends them afterwards so
+/// Starts and places the calling thread's OpenMP threads for one case, and stops them afterwards so
 /// that none is left spinning beside the next case.
 ///
 /// Threads take one physical core each before any core takes two (see placement.hpp), unless the
