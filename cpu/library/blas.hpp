@@ -18,8 +18,9 @@ struct BlasInfo {
 /// The BLAS and LAPACK behind the `Blas` variants; nothing in a build without them.
 [[nodiscard]] std::optional<BlasInfo> blas_info();
 
-/// OpenBLAS falls back to a very old kernel on a CPU that is newer than itself, and is then several
-/// times slower. Returns what to tell the user if `kernel` is one of those and the CPU has `isa`.
+/// OpenBLAS falls back to an older kernel on a CPU that is newer than itself, and can then be
+/// several times slower. Returns what to tell the user if `kernel` is one of those and the CPU has
+/// `isa`.
 [[nodiscard]] std::string openblas_kernel_warning(std::string_view kernel, Isa isa);
 
 }  // namespace gpubench::cpu

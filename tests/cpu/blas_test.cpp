@@ -17,6 +17,12 @@ TEST(OpenBlasKernel, OneFromBeforeAvx2IsReportedWithItsRemedy) {
   EXPECT_EQ(openblas_kernel_warning("Zen", Isa::avx2), "");
 }
 
+TEST(OpenBlasKernel, AnAvx2OneIsReportedOnACpuWithAvx512) {
+  EXPECT_TRUE(openblas_kernel_warning("Haswell", Isa::avx512).ends_with("CORETYPE=SkylakeX"));
+  EXPECT_TRUE(openblas_kernel_warning("Zen", Isa::avx512).ends_with("CORETYPE=SkylakeX"));
+  EXPECT_EQ(openblas_kernel_warning("Cooperlake", Isa::avx512), "");
+}
+
 class Blas : public testing::Test {
  protected:
   void SetUp() override {
