@@ -3,14 +3,8 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-// Config.hpp needs the other two to link.
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <sstream>
 
 #include "app/process/status.hpp"
 #include "reporting/text/text.hpp"
@@ -75,58 +69,23 @@ void add_values(ConfigEntry& entry, const toml::node& node, std::string_view tex
   }
 }
 
-void add_entries(ConfigFile& config, const toml::table& table, std::string_view text,
-                 const fs::path& file) {
-  for (const auto& item : table) {
-    const toml::node& node = item.second;
-    ConfigEntry entry{.key = std::string(item.first.str()), .place = place_of(node.source(), file)};
-    // CLI11's name for the top of the file.
-    if (node.is_table() && reporting::equal_ignoring_case(entry.key, "default")) {
-      add_entries(config, *node.as_table(), text, file);
-    } else {
-      add_values(entry, node, text);
-      config.entries.push_back(std::move(entry));
-    }
-  }
-}
-
-/// CLI11 cuts a string at a #, and keeps its escapes.
-bool is_misread(const std::string& value) {
-  return value.starts_with('"') || value.starts_with('\'') ||
-         value.find("\\u") != std::string::npos;
-}
-
-/// As release 1 read every file, which allows `machine = box` and `sizes = 64,2^7`.
-ConfigFile read_lines(const std::string& text, const fs::path& file, std::string toml_error) {
-  // CLI11 takes the last character of an array that never ends for its bracket.
-  if (const std::size_t last = text.find_last_of("[]");
-      last != std::string::npos && text[last] == '[') {
-    throw UsageError(toml_error);
-  }
-  ConfigFile config{.toml_error = std::move(toml_error)};
-  std::istringstream lines(text);
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
-    if (!item.parents.empty() || std::ranges::any_of(item.inputs, is_misread)) {
-      throw UsageError(config.toml_error);
-    }
-    config.entries.push_back({item.name, item.inputs, file.string()});
-  }
-  return config;
-}
-
 }  // namespace
 
-ConfigFile read_config(const fs::path& file) {
+std::vector<ConfigEntry> read_config(const fs::path& file) {
   const std::string text = read_text(file);
+  std::vector<ConfigEntry> entries;
   try {
-    ConfigFile config;
-    add_entries(config, toml::parse(text), text, file);
-    return config;
+    for (const auto& [key, node] : toml::parse(text)) {
+      entries.push_back({.key = std::string(key.str()), .place = place_of(node.source(), file)});
+      add_values(entries.back(), node, text);
+    }
   } catch (const toml::parse_error& error) {
-    return read_lines(
-        text, file,
-        fmt::format("{}: not TOML ({})", place_of(error.source(), file), error.description()));
+    throw UsageError(fmt::format(
+        "{}: not TOML ({}). Write each key once, with text in quotes and lists in brackets, as in "
+        "machine = \"box\" or sizes = [64, \"2^7\"]; a comment begins with #",
+        place_of(error.source(), file), error.description()));
   }
+  return entries;
 }
 
 }  // namespace gpubench::app

@@ -74,13 +74,8 @@ void fill(Slot& slot, const ConfigEntry& entry, const std::string& source) {
 }
 
 void add_config(std::list<Slot>& slots, const std::string& file, std::vector<std::string>& notes) {
-  const ConfigFile config = read_config(file);
-  const bool is_toml = config.toml_error.empty();
-  for (const ConfigEntry& entry : config.entries) {
-    // A fault in a file that is not TOML may well be the reason that it is not.
-    const std::string source =
-        is_toml ? fmt::format("{}: {}", entry.place, entry.key)
-                : fmt::format("{}; as a plain line, {}", config.toml_error, entry.key);
+  for (const ConfigEntry& entry : read_config(file)) {
+    const std::string source = fmt::format("{}: {}", entry.place, entry.key);
     const auto slot = find_slot(slots, entry.key.starts_with("--") ? entry.key : "--" + entry.key);
     if (slot == slots.end() || slot->given.flag->name == "--config") {
       throw UsageError(source + ": no such key; the keys are the other flags' names");
@@ -91,11 +86,6 @@ void add_config(std::list<Slot>& slots, const std::string& file, std::vector<std
       notes.push_back(
           fmt::format("{}: {} is set again, and the first counts", entry.place, entry.key));
     }
-  }
-  if (!is_toml) {
-    notes.push_back(config.toml_error +
-                    ", so it is read as plain key = value lines; TOML has quotes around text, and "
-                    "brackets around lists");
   }
 }
 

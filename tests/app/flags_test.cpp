@@ -47,21 +47,23 @@ results_dir = "out"
 
 TEST_F(Config, ANameThatLooksLikeANumberOrADateKeepsItsSpelling) {
   for (const std::string name : {"550.120", "2026-03-01", "true"}) {
-    EXPECT_STATUS(
-        with("# Zoë\n[default]\nmachine = " + name + " # x\n", "--sizes 8 --variants seq"), 0);
+    EXPECT_STATUS(with("# Zoë\nmachine = " + name + " # x\n", "--sizes 8 --variants seq"), 0);
     EXPECT_THAT(distinct(raw_file, "Machine"), ElementsAre(name));
   }
 }
 
-TEST_F(Config, PlainLinesAreReadWithANote) {
-  for (const std::string lines :
-       {"machine = box\nsizes = [64, 128]", "sizes = 64,128\nmachine = 'box'",
-        "sizes = [2^6, 2^7]\n; A comment.\nmachine = \"box\"\nquick = no"}) {
-    const Outcome outcome = with("variants = \"seq\"\n" + lines);
-    EXPECT_STATUS(outcome, 0);
-    EXPECT_THAT(outcome.err, HasSubstr("study.toml:2: not TOML"));
-    EXPECT_THAT(distinct(raw_file, "InputSize", {{"Machine", "box"}}), ElementsAre("128", "64"));
+TEST_F(Config, ALineThatIsNotTomlIsRefusedWithAFixThatWorks) {
+  const std::string machine = R"(machine = "box")";
+  const std::string sizes = R"(sizes = [64, "2^7"])";
+  for (const std::string line : {"machine = box", "sizes = 64,128", "sizes = [2^6, 2^7]",
+                                 "quick = no", "; A comment.", "variants = 'simd'"}) {
+    const Outcome outcome = with("variants = 'seq'\n" + line);
+    expect_refusal(outcome, "study.toml:2: not TOML");
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(machine), HasSubstr(sizes)));
   }
+  EXPECT_FALSE(std::filesystem::exists("results"));
+  EXPECT_STATUS(with("variants = 'seq'\n" + machine + '\n' + sizes), 0);
+  EXPECT_THAT(distinct(raw_file, "InputSize", {{"Machine", "box"}}), ElementsAre("128", "64"));
 }
 
 TEST_F(Config, ErrorsGiveTheFileAndTheLine) {
@@ -77,8 +79,6 @@ TEST_F(Config, ErrorsGiveTheFileAndTheLine) {
       {"sizes = [8, 16", "study.toml:2: not TOML"},
       {"machine = \"box", "study.toml:2: not TOML"},
       {"sizes: 8", "study.toml:2: not TOML"},
-      {"sizes = 8,16\nmachine = \"rack #4\"", "study.toml:2: not TOML"},
-      {"sizes = 8,16\nmachine = \"Zo\\u00eb\"", "study.toml:2: not TOML"},
       {std::string("s\0i\0", 4), "UTF-16"},
   };
   for (const auto& [lines, words] : refusals) {
