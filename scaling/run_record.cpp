@@ -48,36 +48,6 @@ std::string gpu_models(const MachineRecord& machine) {
   return fmt::to_string(fmt::join(models, " and "));
 }
 
-bool is_from_release_one(const MachineRecord& machine) { return !machine.cpu.fast_cores; }
-
-/// `machine`, with `other`'s values wherever they differ only as release 1 and later versions
-/// differ in describing one machine.
-MachineRecord with_release_one_corrected(const MachineRecord& machine, const MachineRecord& other) {
-  MachineRecord corrected = machine;
-  if (!is_from_release_one(machine) || is_from_release_one(other)) {
-    return corrected;
-  }
-  // It had no name for an Arm CPU, and took as usable only some of the fast cores.
-  if (machine.cpu.model == unknown_cpu &&
-      other.cpu.model.find("(implementer 0x") != std::string::npos) {
-    corrected.cpu.model = other.cpu.model;
-  }
-  if (machine.cpu.usable_cores <= *other.cpu.fast_cores) {
-    corrected.cpu.usable_cores = other.cpu.usable_cores;
-  }
-
-  // It listed the same devices, but took an FPGA emulator for a GPU, and a card under a second
-  // OpenCL driver for another card.
-  for (DeviceRecord& device : corrected.devices) {
-    const auto same = std::ranges::find(other.devices, device.index, &DeviceRecord::index);
-    if (same != other.devices.end() && same->runtime == device.runtime &&
-        same->name == device.name) {
-      device = *same;
-    }
-  }
-  return corrected;
-}
-
 std::string core_counts(const CpuRecord& cpu) {
   return fmt::format("{} ({} logical)", cpu.physical_cores, cpu.logical_cpus);
 }
@@ -90,11 +60,9 @@ std::string usable_counts(const CpuRecord& cpu) {
 
 std::optional<std::string> hardware_difference(const MachineRecord& first,
                                                const MachineRecord& second) {
-  const MachineRecord one = with_release_one_corrected(first, second);
-  const MachineRecord other = with_release_one_corrected(second, first);
-  return first_difference({{"CPU", one.cpu.model, other.cpu.model},
-                           {"cores", core_counts(one.cpu), core_counts(other.cpu)},
-                           {"GPUs", gpu_models(one), gpu_models(other)}});
+  return first_difference({{"CPU", first.cpu.model, second.cpu.model},
+                           {"cores", core_counts(first.cpu), core_counts(second.cpu)},
+                           {"GPUs", gpu_models(first), gpu_models(second)}});
 }
 
 std::optional<std::string> allotment_difference(const MachineRecord& first,
@@ -102,8 +70,8 @@ std::optional<std::string> allotment_difference(const MachineRecord& first,
   if (std::optional<std::string> hardware = hardware_difference(first, second)) {
     return hardware;
   }
-  const CpuRecord one = with_release_one_corrected(first, second).cpu;
-  const CpuRecord other = with_release_one_corrected(second, first).cpu;
+  const CpuRecord& one = first.cpu;
+  const CpuRecord& other = second.cpu;
   // A mask of fast cores is another machine than one of as many slow and fast ones.
   const auto fast = [&](const CpuRecord& cpu) {
     return one.fast_cores && other.fast_cores ? std::to_string(*cpu.fast_cores) : "";

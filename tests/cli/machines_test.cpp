@@ -88,26 +88,6 @@ void expect_machine(const fs::path& topology, const Counts& expected) {
 
 const fs::path hybrid_arm = source_path("tests/cli/fixtures/hybrid-arm.xml");
 
-/// Release 1 wrote the folder on hybrid-arm.xml, where it found one usable core of "unknown CPU".
-void expect_release_one_to_match(const fs::path& topology) {
-  const std::string run = "--machine spark --variants seq,parallel_2 --sizes 8 --runs 3";
-  for (const char* copy : {"old", "results"}) {
-    fs::copy(source_path("tests/cli/fixtures/v1-hybrid-arm"), copy);
-  }
-  EXPECT_STATUS(on(topology, "--verify"), 0);
-  EXPECT_STATUS(on(topology, run + " --append"), 0);
-  EXPECT_STATUS(on(topology, run + " --results-dir new"), 0);
-  EXPECT_STATUS(on(topology, "--merge old new --results-dir merged"), 0);
-  for (const std::string folder : {"results", "merged"}) {
-    EXPECT_THAT(distinct(folder + "/raw_results.csv", "Machine"), ElementsAre("spark"));
-    EXPECT_THAT(distinct(folder + "/summary.csv", "InputSize"), ElementsAre("16", "32", "8"));
-    // Amdahl's F is the ten fast cores.
-    EXPECT_THAT(distinct(folder + "/amdahl_analysis.csv", "IsHyperthreading"),
-                ElementsAre("False"));
-    EXPECT_STATUS(on(topology, "--verify --results-dir " + folder), 0);
-  }
-}
-
 using Machines = Workspace;
 
 TEST_F(Machines, TwoSocketsGetEveryCoreAndOneSocket) {
@@ -132,11 +112,20 @@ TEST_F(Machines, AHybridArmCpuHasANameAndTwoKinds) {
               HasSubstr("Cortex-X925 (implementer 0x41, part 0xd85)"));
 }
 
-TEST_F(Machines, ReleaseOnesFolderStillMatchesItsMachine) {
-  expect_release_one_to_match(hybrid_arm);
-  EXPECT_STATUS(on(write_topology("pack:1 core:10 pu:2"),
-                   "--machine spark --variants seq --sizes 4 --append --results-dir old"),
-                2);
+/// Version 1.0 wrote the folder on this topology, where it found one usable core of "unknown CPU".
+TEST_F(Machines, AFolderThatDescribesTheMachineOtherwiseOpensWholeAndIsKeptApart) {
+  const std::string run = "--machine spark --variants seq,parallel_2 --sizes 8 --runs 3";
+  fs::copy(source_path("tests/cli/fixtures/v1-hybrid-arm"), "old");
+  const Outcome refused = on(hybrid_arm, run + " --append --results-dir old");
+  EXPECT_STATUS(refused, 2);
+  EXPECT_THAT(refused.err, HasSubstr("choose another --machine"));
+  EXPECT_STATUS(on(hybrid_arm, run + " --results-dir new"), 0);
+  EXPECT_STATUS(on(hybrid_arm, "--merge old new"), 0);
+  EXPECT_EQ(read_rows("results/raw_results.csv", {{"Machine", "spark"}}).size(),
+            read_rows("old/raw_results.csv").size());
+  EXPECT_THAT(distinct("results/summary.csv", "InputSize", {{"Machine", "spark (2)"}}),
+              ElementsAre("8"));
+  EXPECT_STATUS(on(hybrid_arm, "--verify"), 0);
 }
 
 TEST_F(Machines, PublishedTopologiesGetTheirCoresAndPlans) {
@@ -152,7 +141,6 @@ TEST_F(Machines, PublishedTopologiesGetTheirCoresAndPlans) {
   expect_machine(folder / "AMD-1Ah-Zen5StrixPoint-RyzenAI9HX370.xml", {12, 12, 4, 24});
   expect_machine(folder / "nvidia-dgx-gb10.xml", {20, 20, 10, 20});
   expect_machine(folder / "made-up-favoured-cores.xml", {16, 16, 16, 32});
-  expect_release_one_to_match(folder / "nvidia-dgx-gb10.xml");
 }
 
 TEST_F(Machines, NoProgramLoadsLibrariesFromTheCurrentFolder) {
