@@ -12,6 +12,7 @@ target_include_directories(gpubench_reporting SYSTEM PRIVATE ${CSV_INCLUDE_DIR} 
 target_link_libraries(gpubench_reporting PUBLIC gpubench_scaling ${GPUBENCH_FMT}
                       PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CSV_LIBRARY}
                               ${UTF8PROC_LIBRARY})
+target_compile_definitions(gpubench_reporting PRIVATE GPUBENCH_VERSION="${PROJECT_VERSION}")
 gpubench_optimise_lightly(gpubench_reporting)
 gpubench_precompile(gpubench_reporting <fmt/format.h>)
 gpubench_compile_by_folder(gpubench_reporting)

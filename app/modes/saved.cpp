@@ -101,8 +101,11 @@ Status verify_saved(const Program& program, const Options& options) {
   for (const reporting::Fault& fault : found.faults) {
     program.console->print(fault.text() + '\n');
   }
-  program.console->print(
-      fmt::format("Files checked: {}. Faults: {}.\n", found.files.size(), found.faults.size()));
+  program.console->print(fmt::format(
+      "Files checked: {}. Faults: {}.{}\n", found.files.size(), found.faults.size(),
+      found.not_compared.empty()
+          ? ""
+          : fmt::format(" Not compared: {}; run --recalc.", found.not_compared.size())));
   return found.faults.empty() ? Status::done : Status::fault;
 }
 

@@ -5,6 +5,7 @@
 
 #include "reporting/store/layout.hpp"
 #include "reporting/store/own_files.hpp"
+#include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/records/list_files.hpp"
 #include "reporting/store/records/run_file.hpp"
 #include "reporting/store/records/stated_sides.hpp"
@@ -55,8 +56,12 @@ void move_files(FolderChange& change, const std::set<Study>& studies) {
   if (has_rows) {
     change.move_to_history(report_file);
   }
-  if (const auto sides = change.folder() / sides_file; has_rows && is_present(sides)) {
-    change.write_to_history(sides_file, read_bytes(sides));
+  for (const std::string_view name : {sides_file, versions_file}) {
+    const auto file = change.folder() / name;
+    // A person's own file of that name goes there when it is replaced.
+    if (has_rows && is_present(file) && (name == sides_file || is_own_output(file))) {
+      change.write_to_history(name, read_bytes(file));
+    }
   }
   // Cards and prices were asked of the rows that a verdict draws on, and leave with the last.
   constexpr std::array judged{Study::Strong, Study::Crossover};

@@ -10,6 +10,7 @@
 #include "reporting/store/files.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/codec.hpp"
+#include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/records/stated_sides.hpp"
 #include "reporting/store/what_if_files.hpp"
 #include "reporting/tables/derived_tables.hpp"
@@ -72,6 +73,9 @@ bool begins_as_own(const std::string& name, const std::string& head) {
   if (name == sides_file) {
     return head.starts_with("Variant,DeviceType\n");
   }
+  if (name == versions_file) {
+    return head.starts_with(derived_versions_csv({}));
+  }
   return is_own_header(name, head.substr(0, head.find('\n')));
 }
 
@@ -80,7 +84,7 @@ bool begins_as_own(const std::string& name, const std::string& head) {
 bool is_results_file_name(std::string_view name) {
   return name == run_file || name == skips_file || name == system_info_file ||
          name == report_file || name == sides_file || name == cards_file || name == prices_file ||
-         is_raw_file_name(name) ||
+         name == versions_file || is_raw_file_name(name) ||
          std::ranges::any_of(derived_files(),
                              [name](const DerivedFile& file) { return file.name == name; });
 }

@@ -1,15 +1,18 @@
 #include "reporting/store/verify.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "reporting/prose/unfinished.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/layout.hpp"
+#include "reporting/store/own_files.hpp"
+#include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/records/saved.hpp"
-#include "reporting/store/release1_rules.hpp"
 #include "reporting/store/verify_table.hpp"
 #include "reporting/tables/derived_tables.hpp"
 
@@ -134,55 +137,46 @@ void check_records(const Saved& saved, Verification& result) {
   }
 }
 
-/// The faults of derived files, by file.
-using TableFaults = std::map<std::string, std::vector<Fault>>;
-
-/// A file that release 1's rules explain better is judged by those, so that what is wrong by both
-/// is still a fault.
-void excuse_release1(const fs::path& folder, const scaling::Analysis& as_release1,
-                     TableFaults& faults, std::vector<std::string>& notes) {
-  for (const Table& table : tables(as_release1)) {
-    const auto found = faults.find(table.name() + ".csv");
-    if (found == faults.end()) {
-      continue;
-    }
-    std::vector<Fault> left = verify_table(folder / found->first, table);
-    if (left.size() < found->second.size()) {
-      notes.push_back(located(folder / found->first, 0,
-                              "it follows rules of an older gpubench that have been corrected; "
-                              "--recalc brings it up to date"));
-      found->second = std::move(left);
-    }
-  }
+/// Versions before 2.0 did not list their files. Nor does the thesis suite, whose tables still
+/// hold.
+bool is_from_another_version(const fs::path& file, const DerivedVersions& versions) {
+  const auto listed = versions.find(file.filename());
+  return listed != versions.end()
+             ? listed->second != this_version()
+             : is_own_output(file) || is_present(file.parent_path() / run_file);
 }
 
-void check_derived(const fs::path& folder, scaling::Results results,
+void check_derived(const fs::path& folder, const scaling::Results& results,
                    std::optional<int> physical_cores, Verification& result) {
   const scaling::Analysis analysis = scaling::analyse(results, physical_cores);
   result.notes = analysis.notes;
   if (auto note = unfinished_text(results)) {
     result.notes.push_back(std::move(*note));
   }
-  TableFaults faults;
+  const DerivedVersions versions = read_derived_versions(folder);
+  std::set<std::string> derivable;
   for (const Table& table : tables(analysis)) {
     const std::string name = table.name() + ".csv";
-    if (is_present(folder / name)) {
+    derivable.insert(name);
+    if (!is_present(folder / name)) {
+      continue;
+    }
+    if (is_from_another_version(folder / name, versions)) {
+      result.not_compared.push_back(name);
+    } else {
       result.files.push_back(name);
-      if (std::vector<Fault> found = verify_table(folder / name, table); !found.empty()) {
-        faults[name] = std::move(found);
-      }
+      std::ranges::copy(verify_table(folder / name, table), std::back_inserter(result.faults));
     }
   }
-  if (!faults.empty()) {
-    excuse_release1(folder, analyse_as_release1(std::move(results), physical_cores), faults,
-                    result.notes);
-  }
-  for (const auto& [name, found] : faults) {
-    result.faults.insert(result.faults.end(), found.begin(), found.end());
+  if (!result.not_compared.empty()) {
+    result.notes.push_back(located(
+        folder, 0,
+        fmt::format("not compared, since another version of gpubench wrote them: {}. Run --recalc "
+                    "to bring them up to date",
+                    fmt::join(result.not_compared, ", "))));
   }
   for (const DerivedFile& file : derived_files()) {
-    if (is_present(folder / file.name) &&
-        std::find(result.files.begin(), result.files.end(), file.name) == result.files.end()) {
+    if (is_present(folder / file.name) && !derivable.contains(file.name)) {
       result.notes.push_back(located(folder / file.name, 0, "not checked: its raw file is absent"));
     }
   }

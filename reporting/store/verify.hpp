@@ -19,7 +19,8 @@ struct Fault {
 
 struct Verification {
   std::vector<Fault> faults;
-  std::vector<std::string> files;  ///< Those that were checked.
+  std::vector<std::string> files;         ///< Those that were checked.
+  std::vector<std::string> not_compared;  ///< Derived files that another version wrote.
   std::vector<std::string> notes;
 };
 

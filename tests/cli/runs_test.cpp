@@ -129,11 +129,16 @@ TEST_F(Runs, EverySampleVerifies) {
   EXPECT_GT(samples, 0);
 }
 
-TEST_F(Runs, TheSampleOfVersionOneStillVerifiesAndOpensWhole) {
-  std::filesystem::copy(source_path("tests/cli/fixtures/v1-sample"), "results");
-  const std::size_t cases = read_rows("results/summary.csv").size();
-  EXPECT_STATUS(shell("gpubench --verify; gpubench --recalc"), 0);
-  EXPECT_EQ(read_rows("results/summary.csv").size(), cases);
+TEST_F(Runs, TheSampleOfVersionOneOpensWholeAndGivesTheSameTables) {
+  for (const char* copy : {"old", "results"}) {
+    std::filesystem::copy(source_path("tests/cli/fixtures/v1-sample"), copy);
+  }
+  const Outcome before = shell("gpubench --verify");
+  EXPECT_STATUS(before, 0);
+  EXPECT_THAT(before.out, HasSubstr("Not compared: 10; run --recalc."));
+  const Outcome after = shell("gpubench --recalc && cp old/*.csv results && gpubench --verify");
+  EXPECT_STATUS(after, 0);
+  EXPECT_THAT(after.out, HasSubstr("Files checked: 13. Faults: 0.\n"));
 }
 
 TEST_F(Runs, CompletionOffersFlagsAndTheirChoices) {

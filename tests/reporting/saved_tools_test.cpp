@@ -5,6 +5,7 @@
 
 #include "reporting/store/layout.hpp"
 #include "reporting/store/merge.hpp"
+#include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/verify.hpp"
 #include "reporting/tables/derived_tables.hpp"
 #include "tests/reporting/saved_results.hpp"
@@ -63,7 +64,7 @@ TEST_F(SavedResults, FormatVersion1OpensAndKeepsEveryReleasedColumn) {
     fs::remove(out / file.name);
   }
   recalc(out);
-  EXPECT_EQ(snapshot(out).size(), snapshot(version1).size());
+  EXPECT_EQ(snapshot(out).size(), snapshot(version1).size() + 1);
   for (const auto& [name, bytes] : snapshot(version1)) {
     EXPECT_EQ(released_columns(out / name), bytes) << name;
   }
@@ -87,7 +88,8 @@ TEST_F(SavedResults, EveryTableIsAKnownFileWithAMachine) {
   const std::vector<Table> all = tables(analysis);
   write_derived(scratch.path(), analysis);
   EXPECT_TRUE(write_derived(scratch.path(), analysis).empty());
-  EXPECT_EQ(snapshot(scratch.path()).size(), all.size());
+  EXPECT_EQ(snapshot(scratch.path()).size(), all.size() + 1);
+  EXPECT_EQ(read_derived_versions(scratch.path()).size(), all.size());
   EXPECT_EQ(derived_files().size(), all.size());
   for (const Table& table : all) {
     EXPECT_EQ(std::ranges::count(table.columns(), "Machine"), 1) << table.name();
@@ -202,23 +204,48 @@ TEST_F(SavedResults, VerifyNamesEachFaultOfADerivedFile) {
   EXPECT_EQ(faults_of(out), "");
 }
 
-/// Release 1 wrote the derived files of this fixture, from rows that meet each corrected rule.
-TEST_F(SavedResults, VerifyNotesWhatACorrectionExplainsAndStillFindsAnEdit) {
-  const auto corrected_files = [&] {
-    return std::ranges::count_if(verify(out).notes, [](const std::string& note) {
-      return static_cast<bool>(says(note, "an older gpubench"));
-    });
-  };
-  fs::copy(fs::path(GPUBENCH_FIXTURES) / "v1-corrected", out);
-  EXPECT_EQ(faults_of(out), "");
-  EXPECT_EQ(corrected_files(), 3);
+/// Version 1.0 wrote the derived files of this fixture, by rules that have been corrected since.
+TEST_F(SavedResults, VerifyComparesNoDerivedFileOfAnOlderVersionUntilItIsRecalculated) {
+  const fs::path old = fs::path(GPUBENCH_FIXTURES) / "v1-corrected";
+  fs::copy(old, out);
+  const Verification before = verify(out);
+  EXPECT_TRUE(before.faults.empty());
+  EXPECT_EQ(before.files, std::vector<std::string>{"raw_results.csv"});
+  EXPECT_EQ(before.not_compared.size(), 6U);
+  EXPECT_TRUE(says(before.notes.back(), "Run --recalc"));
 
-  edit(out / "verdict.csv", "Reuse,1000,Sequential,10.0000", "Reuse,1000,Sequential,19.0000");
-  EXPECT_TRUE(says(faults_of(out), "BestCpuMs is 19.0000"));
-  EXPECT_EQ(verify(out).faults.size(), 1U);
   recalc(out);
-  EXPECT_EQ(corrected_files(), 0);
-  EXPECT_FALSE(fs::exists(out / "history"));
+  EXPECT_EQ(read_text(out / "raw_results.csv"), read_text(old / "raw_results.csv"));
+  EXPECT_EQ(verify(out).files.size(), 7U);
+  EXPECT_EQ(faults_of(out), "");
+  write_text(out / "verdict.csv", read_text(old / "verdict.csv"));
+  EXPECT_TRUE(says(faults_of(out), "BreakEvenReuse"));
+}
+
+TEST_F(SavedResults, EachDerivedFileKeepsItsOwnVersion) {
+  save_run(out, {rows("Sequential", 8, 1)});
+  save_run(out, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Weak);
+  recalc(out);
+  write_text(out / versions_file,
+             derived_versions_csv({{"summary.csv", "99.0.0"}, {"weak_summary.csv", "99.0.0"}}));
+  write_derived(out, analyse(load(out)), Scope::Weak);
+  const Verification found = verify(out);
+  EXPECT_EQ(std::ranges::count(found.not_compared, "summary.csv"), 1);
+  EXPECT_EQ(std::ranges::count(found.files, "weak_summary.csv"), 1);
+
+  write_text(out / versions_file, "a note of mine");
+  EXPECT_EQ(verify(out).files.size(), 2U);
+  recalc(out);
+  EXPECT_TRUE(verify(out).not_compared.empty());
+}
+
+TEST_F(SavedResults, DerivedFilesInTheHistoryAreStillCompared) {
+  save_run(out, {rows("Sequential", 8, 1)});
+  recalc(out);
+  save_run(out, {rows("Sequential", 8, 2)});
+  const Verification found = verify(fs::directory_iterator(out / "history")->path());
+  EXPECT_EQ(std::ranges::count(found.files, "summary.csv"), 1);
+  EXPECT_TRUE(found.faults.empty());
 }
 
 TEST_F(SavedResults, VerifyNamesEachFaultOfARawFile) {
