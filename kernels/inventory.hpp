@@ -41,6 +41,8 @@ struct DeviceInfo {
   /// The earlier index under which another OpenCL driver shows this card.
   std::optional<int> duplicate_of;
 
+  bool has_nvidia_opencl = false;  ///< The OpenCL driver that shows it is NVIDIA's.
+
   bool has_fp64 = true;
   // These two are known only of a card that CUDA sees, and then in both runtimes.
   std::optional<int> compute_capability;  ///< 86 for 8.6.
@@ -49,6 +51,11 @@ struct DeviceInfo {
   std::optional<int> fp32_to_fp64_ratio;
 
   [[nodiscard]] bool has_slow_fp64() const { return fp32_to_fp64_ratio.value_or(1) >= 8; }
+  /// What NVIDIA's tools call it; empty for another maker's, whose UUID looks the same.
+  [[nodiscard]] std::string nvml_uuid() const {
+    const bool is_nvidia = runtime == Runtime::cuda || has_nvidia_opencl;
+    return is_nvidia && identity != pci_address ? identity : "";
+  }
 };
 
 /// Why the device cannot compute in this precision; empty if it can.

@@ -2,37 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include "app/measure/throttle_watch.hpp"
 
 namespace gpubench::app {
-namespace {
-
-std::vector<std::string> card_uuids(const Variant& variant, const Hardware& hardware) {
-  std::set<std::string> uuids;
-  for (const int index : variant.devices) {
-    if (hardware.device(index).identity.starts_with("GPU-")) {
-      uuids.insert(hardware.device(index).identity);
-    }
-  }
-  return {uuids.begin(), uuids.end()};
-}
-
-}  // namespace
 
 Measurement CaseMeasurer::measure_or_throw(const Case& planned) {
   const RunContext& context = recording_->context();
   const Variant& variant = planned.variant;
   const gpu::ProfilerRange range(planned.label().c_str());
   const std::unique_ptr<Trial> trial = problems_.open(planned);
-  gpu::ClockWatcher watcher(card_uuids(variant, *context.hardware));
-  std::vector<gpu::ClockReport> clocks;
+  ThrottleWatch watch(variant, *trial, *context.hardware);
   const Waking waking{protocol_.wakes_gpus ? wake_.wake_ms(variant) : 0,
                       wake_.is_awake(variant, context.clock())};
   Measurement measurement = app::measure(*trial, protocol_, context.clock, waking, [&] {
     wake_.ran(variant, context.clock());
-    clocks = watcher.finish();
+    watch.stop();
   });
-  recording_->add(planned, measurement, clocks);
+  recording_->add(planned, measurement, watch.reports(measurement.findings));
   if (!protocol_.is_precise(measurement)) {
     recording_->note(fmt::format("{} missed --target-error in {} runs; is the machine busy?",
                                  planned.label(), measurement.runs.size()));

@@ -69,6 +69,8 @@ class Trial {
   /// `count` times on its own clock, in place of `run`.
   virtual std::optional<OwnRun> run_repeatedly(std::int64_t /*count*/) { return std::nullopt; }
   [[nodiscard]] virtual Findings findings() const { return {}; }
+  /// For a variant that chooses its own device: those that it can choose from.
+  [[nodiscard]] virtual std::vector<int> reachable_gpus() const { return {}; }
 };
 
 }  // namespace gpubench::app

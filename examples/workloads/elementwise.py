@@ -34,7 +34,7 @@ def jax_gelu() -> Any:
 def cupy_gelu() -> Any:
     import cupy as cp
 
-    return cp.fuse(lambda x: gelu(x, cp.tanh), kernel_name="gelu")
+    return cp.fuse(kernel_name="gelu")(lambda x: gelu(x, cp.tanh))
 
 
 @gpubench.cpu(effort="library")

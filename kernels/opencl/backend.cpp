@@ -57,6 +57,7 @@ DeviceInfo describe(const OpenClDevice& device, int platform) {
                   .is_accelerator = is_accelerator,
                   .is_integrated = shares_memory == CL_TRUE,
                   .platform = platform,
+                  .has_nvidia_opencl = device.has_extension("cl_nv_device_attribute_query"),
                   .has_fp64 = device.has_fp64()};
   using Uuid = std::array<std::byte, CL_UUID_SIZE_KHR>;
   const Uuid uuid = device.query<Uuid>("cl_khr_device_uuid", CL_DEVICE_UUID_KHR).value_or(Uuid{});

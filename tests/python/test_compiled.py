@@ -52,6 +52,44 @@ def test_planted_faults_are_caught_and_harm_no_other_variant(bench):
     assert "[7] is" in said
 
 
+THRUST_ERRORS = """
+#include <thrust/device_vector.h>
+#include <gpubench/workload.hpp>
+
+int main() {
+  gpubench::Workload workload([](std::size_t n) { return std::vector<int>(n); });
+  workload.cpu("reference", [](const std::vector<int>& x) { return x.size(); });
+  workload.cpu("no_driver", [](const std::vector<int>& x) {
+    return thrust::device_vector<int>(x).size();
+  });
+  for (const cudaError_t status :
+       {cudaErrorMemoryAllocation, cudaErrorIllegalAddress, cudaErrorDevicesUnavailable}) {
+    const std::string name = cudaGetErrorName(status);
+    workload.cpu("malloc_" + name, [=](const std::vector<int>&) -> std::size_t {
+      throw thrust::system::detail::bad_alloc(thrust::cuda_category().message(status));
+    });
+    workload.cpu("launch_" + name, [=](const std::vector<int>&) -> std::size_t {
+      throw thrust::system_error(status, thrust::cuda_category(), "sort failed");
+    });
+  }
+  return workload.serve();
+}
+"""
+
+
+@pytest.mark.skipif(shutil.which("nvcc") is None, reason="nvcc is not installed")
+def test_thrusts_errors_go_by_their_cause_and_not_their_class(bench):
+    (bench.folder / "mine.cu").write_text(THRUST_ERRORS)
+    build(bench, "nvcc", "mine.cu")
+    bench.run("--workload mine --sizes 100 --runs 2", 1)
+    kinds = {row["Variant"]: row["Kind"] for row in bench.rows("skipped.csv")}
+    assert kinds["no_driver"] == "unavailable"
+    for call in ("malloc", "launch"):
+        assert kinds[f"{call}_cudaErrorMemoryAllocation"] == "memory"
+        assert kinds[f"{call}_cudaErrorIllegalAddress"] == "failed"
+        assert kinds[f"{call}_cudaErrorDevicesUnavailable"] == "unavailable"
+
+
 def test_the_openmp_example_is_valid(bench):
     build(bench, "g++", "-O1", "-fopenmp", ROOT / "examples/workloads/histogram.cpp")
     bench.run("--workload mine --sizes 100,100000 --threads 1,2 --runs 2")

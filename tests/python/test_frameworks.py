@@ -78,6 +78,65 @@ def test_pyopencl_is_charged_for_work_that_ends_after_its_call(bench, monkeypatc
     assert bench.values("DeviceType") == {"cpu"}
 
 
+@needs("pyopencl")
+@pytest.mark.parametrize("side", ["cpu", "gpu"])
+@pytest.mark.parametrize(
+    "download",
+    [
+        "on_device.get_async()",
+        "cl.enqueue_map_buffer(queue(), on_device.data, cl.map_flags.READ, 0, x.shape, x.dtype,"
+        " is_blocking=False)",
+    ],
+)
+def test_a_pyopencl_download_that_was_only_started_is_waited_for(
+    bench, monkeypatch, side, download
+):
+    monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    bench.write_beside_reference(f"""
+        import functools, threading
+        kept = []
+
+        @functools.cache
+        def queue():
+            import pyopencl as cl
+            return cl.CommandQueue(cl.create_some_context(interactive=False))
+
+        @gpubench.{side}
+        def unwaited(x):
+            import pyopencl as cl, pyopencl.array
+            on_device = cl.array.to_device(cl.CommandQueue(queue().context), 2 * x)
+            on_device = on_device.with_queue(queue())
+            gate = cl.UserEvent(queue().context)
+            cl.enqueue_barrier(queue(), wait_for=[gate])
+            threading.Timer(0.05, gate.set_status, [cl.command_execution_status.COMPLETE]).start()
+            result, event = {download}
+            kept.append((on_device, result, event))
+            return result
+        """)
+    bench.measure()
+    assert min(bench.times("unwaited")) >= 45
+
+
+@needs("warp")
+def test_a_warp_array_is_read_and_shows_its_side(bench):
+    bench.write_beside_reference("""
+        @gpubench.gpu
+        def with_warp(x):
+            import warp
+            warp.config.kernel_cache_dir = os.path.abspath("warp-cache")
+            return gpubench.uploaded(warp.array(2 * x, dtype=warp.float64))
+
+        @gpubench.gpu
+        def too_large(x):
+            import warp
+            warp.config.kernel_cache_dir = os.path.abspath("warp-cache")
+            return warp.empty((1 << 30, 1 << 20), dtype=warp.uint8)
+        """)
+    assert "Warp ran it on the CPU" in bench.measure()
+    assert bench.values("DeviceType", Variant="with_warp", IsValid="True") == {"cpu"}
+    assert bench.values("Kind", "skipped.csv", Variant="too_large") == {"memory"}
+
+
 @needs("numba")
 def test_numba_compiles_once_and_its_cuda_is_skipped(bench):
     bench.write_beside_reference("""

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "app/measure/sampler.hpp"
+#include "app/measure/throttle_watch.hpp"
 #include "app/plan/memory_check.hpp"
 #include "scaling/statistics.hpp"
 #include "scaling/verdict.hpp"
@@ -126,6 +127,7 @@ std::optional<Comparer::OpenCase> Comparer::fastest(bool on_gpu, std::size_t siz
 std::optional<Comparison> Comparer::measure_in_turns(OpenCase& cpu, OpenCase& gpu,
                                                      double& fewest_done_ms) {
   const double stop_ms = now() + ((deadline_ms_ - now()) / 4);
+  ThrottleWatch watch(gpu.planned.variant, *gpu.trial, *recording_->context().hardware);
   std::array order{&cpu, &gpu};
   for (int round = 0; round < most_rounds; ++round) {
     if (round == fewest_runs_for_interval) {
@@ -145,10 +147,13 @@ std::optional<Comparison> Comparer::measure_in_turns(OpenCase& cpu, OpenCase& gp
     // A, B, B, A: steady drift then favours neither.
     std::ranges::reverse(order);
   }
+  watch.stop();
   stop_reason_.clear();
   for (OpenCase* side : {&cpu, &gpu}) {
     const Measurement measurement = side->sampler.finish();
-    recording_->add(side->planned, measurement);
+    recording_->add(
+        side->planned, measurement,
+        side == &gpu ? watch.reports(measurement.findings) : std::vector<gpu::ClockReport>{});
     if (!measurement.check.valid) {
       stop_reason_ = side->planned.label() + " gave a wrong result";
     }

@@ -2,7 +2,6 @@
 
 // nvcc includes CUDA's runtime by itself. With another compiler, a variant does its own waiting.
 
-#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -12,11 +11,9 @@ namespace gpubench::detail {
 
 #ifdef CUDART_VERSION
 inline void require_success(cudaError_t status) {
-  if (status == cudaErrorMemoryAllocation) {
-    throw std::bad_alloc();
-  }
   if (status != cudaSuccess) {
-    throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+    throw std::runtime_error(std::string(cudaGetErrorName(status)) + ": " +
+                             cudaGetErrorString(status));
   }
 }
 

@@ -10,7 +10,6 @@
 #include <fstream>
 #include <functional>
 #include <memory>
-#include <new>
 #include <optional>
 #include <sstream>
 #include <stdexcept>
@@ -21,6 +20,7 @@
 #include <vector>
 
 #include "basics.hpp"
+#include "errors.hpp"
 #include "timing.hpp"
 #include "validation.hpp"
 
@@ -113,12 +113,8 @@ class Workload {
     const std::size_t space = std::min(request.find(' '), request.size());
     try {
       return answer(request.substr(0, space), request.substr(std::min(space + 1, request.size())));
-    } catch (const Skip& reason) {
-      return Reply().text("skip", reason.what()).flag("always", true);
-    } catch (const std::bad_alloc& error) {
-      return Reply().text("skip", std::string("out of memory (") + error.what() + ")");
     } catch (const std::exception& error) {
-      return Reply().text("error", error.what());
+      return detail::reply_to(error);
     }
   }
 

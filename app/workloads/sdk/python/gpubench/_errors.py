@@ -22,7 +22,12 @@ _SIGNS_OF_NO_MEMORY = (
     "RESOURCE_EXHAUSTED",
     "OUT_OF_MEMORY",
     "cudaErrorMemoryAllocation",
+    "hipErrorOutOfMemory",
     "CUDA error: out of memory",
+    "HIP error: out of memory",
+    "ResourceExhaustedError",
+    "Dst tensor is not initialized",  # TensorFlow, when an upload finds no room.
+    "Failed to allocate",
     "_ALLOC_FAILED",
     "can't allocate memory",
     "INVALID_BUFFER_SIZE",
@@ -37,10 +42,20 @@ _SIGNS_OF_NO_GPU = (
     "no NVIDIA driver",
     "No CUDA GPUs",
     "No HIP GPUs",
+    "No visible GPU devices",
+    "hipErrorNoDevice",
     "Unknown backend",
     "DEVICE_NOT_FOUND",
     "PLATFORM_NOT_FOUND",
     "no CL platforms",
+)
+_SIGNS_OF_BUSY_GPU = (
+    "cudaErrorDevicesUnavailable",
+    "CUDA_ERROR_DEVICE_UNAVAILABLE",
+    "busy or unavailable",
+    "DEVICE_NOT_AVAILABLE",
+    "Failed to acquire primary context",
+    "no supported devices found for platform",  # JAX, when it could make no context.
 )
 _SIGNS_OF_TYPOS = ("cannot import name", "attempted relative import")
 _PACKAGE = os.path.dirname(__file__)
@@ -62,14 +77,17 @@ def _skip(error: BaseException) -> dict[str, object] | None:
         return {"skip": f"{error} in {sys.executable}", "always": True}
     if isinstance(error, ImportError) and not any(sign in text for sign in _SIGNS_OF_TYPOS):
         return {"skip": _headline(error), "always": True}
+    # Before memory, since cuDF raises MemoryError for whatever stops an allocation.
+    if any(sign in text for sign in _SIGNS_OF_NO_GPU):
+        return {"skip": f"no usable GPU ({_headline(error)})", "always": True}
+    if any(sign in text for sign in _SIGNS_OF_BUSY_GPU):
+        return {"skip": f"the GPU is busy or unavailable ({_headline(error)})", "busy": True}
     if (
         isinstance(error, MemoryError)
         or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
         or any(sign in text for sign in _SIGNS_OF_NO_MEMORY)
     ):
         return {"skip": f"out of memory ({_headline(error)})"}
-    if any(sign in text for sign in _SIGNS_OF_NO_GPU):
-        return {"skip": f"no usable GPU ({_headline(error)})", "always": True}
     return None
 
 
@@ -98,6 +116,8 @@ def reply_to(error: BaseException, path: str) -> dict[str, object]:
 def reply_to_loading(error: BaseException, path: str) -> dict[str, object]:
     """The same while the file's top level ran, which no variant can do without."""
     reply = reply_to(error, path)
+    if "busy" in reply:
+        return reply
     if "skip" in reply:
         return {
             "error": f"{reply['skip']}{_place(error, path)}. Every variant runs the top of the "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import sys
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Any, Callable, NamedTuple
 
 import numpy as np
 
+from gpubench._devices import started_torch_back_ends
 from gpubench._errors import WorkloadError
 
 PLAIN_TYPES = (bool, int, float, complex, str, bytes, bytearray, type(None), np.generic)
@@ -51,10 +51,11 @@ class Jax(Framework):
 
 class Torch(Framework):
     def to_host(self, value: Any) -> Any:
+        on_host = value.detach().cpu()
         try:
-            return value.numpy(force=True)
+            return on_host.numpy(force=True)
         except TypeError:  # NumPy has no bfloat16, and no sparse layout.
-            return value.detach().cpu()
+            return on_host
 
     def wait(self, value: Any) -> None:
         if value.device.type != "cpu":
@@ -65,9 +66,7 @@ class Torch(Framework):
         if value.device.type != "cpu":
             return Device("gpu", getattr(torch, value.device.type).get_device_name(value.device))
         # After `.cpu()`, a result from a GPU is on the CPU too.
-        back_ends = (getattr(torch, name, None) for name in ("cuda", "xpu"))
-        used_gpu = any(back_end and back_end.is_initialized() for back_end in back_ends)
-        return None if used_gpu else Device("cpu", "PyTorch")
+        return None if started_torch_back_ends() else Device("cpu", "PyTorch")
 
 
 class CuPy(Framework):
@@ -75,9 +74,38 @@ class CuPy(Framework):
         return value.get()
 
     def device(self, value: Any) -> Device | None:
-        runtime = sys.modules["cupy"].cuda.runtime
-        index = value.device.id if hasattr(value, "device") else runtime.getDevice()
+        cupy = sys.modules["cupy"]
+        runtime = cupy.cuda.runtime
+        # A sparse matrix has a `device` too, which only raises.
+        index = value.device.id if isinstance(value, cupy.ndarray) else runtime.getDevice()
         return Device("gpu", runtime.getDeviceProperties(index)["name"].decode())
+
+
+class CuDf(CuPy):
+    """cuDF always loads CuPy, which names the device."""
+
+    def to_host(self, value: Any) -> Any:
+        return value.to_pandas()
+
+
+class CuDfProxy(Framework):
+    """Under `cudf.pandas`, what looks like pandas or NumPy may be on either side."""
+
+    def to_host(self, value: Any) -> Any:
+        return value._fsproxy_slow  # `as_cpu_object()`, which not every proxy has.
+
+
+class Warp(Framework):
+    def to_host(self, value: Any) -> Any:
+        return value.numpy()
+
+    def wait(self, value: Any) -> None:
+        sys.modules["warp"].synchronize_device(value.device)
+
+    def device(self, value: Any) -> Device | None:
+        if not value.device.is_cpu:
+            return Device("gpu", value.device.name)
+        return None if sys.modules["warp"].is_cuda_available() else Device("cpu", "Warp")
 
 
 class Numba(Framework):
@@ -126,8 +154,10 @@ class Unknown(Framework):
         )
 
 
-# A package, a method that its arrays have, and how to treat them.
+# A package, a method that its arrays have, and how to treat them. The first match decides.
 _KNOWN = (
+    ("cudf", "_fsproxy_slow", CuDfProxy()),
+    ("cudf", "to_pandas", CuDf()),
     ("jaxlib", "block_until_ready", Jax()),
     ("jax", "block_until_ready", Jax()),
     ("torch", "numpy", Torch()),
@@ -135,6 +165,7 @@ _KNOWN = (
     ("cupyx", "get", CuPy()),
     ("numba", "copy_to_host", Numba()),
     ("pyopencl", "get", PyOpenCl()),
+    ("warp", "numpy", Warp()),
     ("scipy", "tocoo", Framework()),
     ("pandas", "to_numpy", Framework()),
 )
@@ -142,12 +173,12 @@ _KNOWN = (
 
 @functools.cache
 def _framework_of(kind: type) -> Framework:
-    if issubclass(kind, (np.ndarray, *PLAIN_TYPES)):
-        return Framework()
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     for package, method, framework in _KNOWN:
         if package in packages and hasattr(kind, method):
             return framework
+    if issubclass(kind, (np.ndarray, *PLAIN_TYPES)):
+        return Framework()
     if hasattr(kind, "__array__"):
         return ArrayInterface()
     return DlPack() if hasattr(kind, "__dlpack__") else Unknown()
@@ -210,42 +241,3 @@ def device_of(value: Any) -> Device | None:
     """Where a value shows that it was computed. One part on a GPU makes it a GPU."""
     devices = filter(None, (framework.device(array) for framework, array in _arrays_in(value)))
     return max(devices, key=lambda device: device.side == "gpu", default=None)
-
-
-def cuda_wait() -> Callable[[], object] | None:
-    """A call that waits for every CUDA stream, if a library that is loaded has one that works.
-
-    The libraries share the device's primary context, so one call serves them all.
-    """
-    candidates = []
-    if "cupy" in sys.modules:
-        candidates.append(sys.modules["cupy"].cuda.runtime.deviceSynchronize)
-    if "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized():
-        candidates.append(sys.modules["torch"].cuda.synchronize)
-    if "numba.cuda" in sys.modules:
-        candidates.append(sys.modules["numba.cuda"].synchronize)
-    for wait in candidates:
-        # A file may import a library that has no driver, and use another.
-        with contextlib.suppress(Exception):
-            wait()
-            working: Callable[[], object] = wait
-            return working
-    return None
-
-
-def free_device_pools() -> None:
-    """Gives back the device and page-locked memory that the libraries keep for reuse.
-
-    JAX has no call for this.
-    """
-    if cupy := sys.modules.get("cupy"):
-        with contextlib.suppress(Exception):  # Both need a driver.
-            cupy.fft.config.get_plan_cache().clear()
-        with contextlib.suppress(Exception):
-            cupy.get_default_memory_pool().free_all_blocks()
-            cupy.get_default_pinned_memory_pool().free_all_blocks()
-    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
-        torch.cuda.empty_cache()
-    if cuda := sys.modules.get("numba.cuda"):
-        with contextlib.suppress(Exception):
-            cuda.current_context().deallocations.clear()

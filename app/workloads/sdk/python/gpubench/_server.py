@@ -18,8 +18,8 @@ import numpy as np
 
 from gpubench import _sharing
 from gpubench._arrays import byte_count, elements_of, main_float_type, narrowest_float_type
+from gpubench._devices import free_device_pools
 from gpubench._errors import WorkloadError, reply_to, reply_to_loading
-from gpubench._frameworks import free_device_pools
 from gpubench._timing import Trial
 from gpubench._validation import Finding, compare
 from gpubench._workload import Workload
@@ -29,7 +29,7 @@ PROTOCOL_VERSION = 1
 Reply = dict[str, object]
 
 _PRECISIONS = {"float32": "fp32", "float64": "fp64"}
-_LIBRARIES = ("numpy", "scipy", "jax", "torch", "cupy", "numba", "pyopencl")
+_LIBRARIES = ("numpy", "scipy", "jax", "torch", "cupy", "numba", "pyopencl", "cudf", "warp")
 
 
 def _software() -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import repeat
 from time import perf_counter_ns
-from typing import Any, Callable, TypeVar, overload
+from typing import Any, TypeVar, overload
 
+from gpubench._devices import Wait, device_wait
 from gpubench._errors import WorkloadError
-from gpubench._frameworks import Device, cuda_wait, device_of, is_on_host, to_host, wait_for
+from gpubench._frameworks import Device, device_of, is_on_host, to_host, wait_for
 from gpubench._sharing import Input
 from gpubench._variants import Variant
 
@@ -24,7 +25,7 @@ class _Upload:
     """What `uploaded` tells the GPU variant's call that is being timed."""
 
     is_first_call: bool
-    wait_for_cuda: Callable[[], object] | None
+    wait_for_device: Wait | None
     end_ns: int | None = None
     device: Device | None = None
 
@@ -42,8 +43,8 @@ def uploaded(*values: Any) -> Any:
     """Waits until the values are on the device, marks the end of the upload, and returns them."""
     if _upload is not None:
         wait_for(values)
-        if _upload.wait_for_cuda is not None:
-            _upload.wait_for_cuda()
+        if _upload.wait_for_device is not None:
+            _upload.wait_for_device()
         _upload.end_ns = perf_counter_ns()
         if _upload.is_first_call:
             _upload.device = _upload.device or device_of(values)
@@ -72,7 +73,7 @@ class Trial:
         self._marks_upload = False
         # Looking through a long list of host values can take longer than making it.
         self._returns_host_data = False
-        self._wait_for_cuda: Callable[[], object] | None = None
+        self._wait_for_device: Wait | None = None
         self._result: Any = None
         self.device: Device | None = None
 
@@ -87,8 +88,8 @@ class Trial:
         return times
 
     def _time_together(self, count: int, times: Times) -> None:
-        call, arguments, wait = self._variant.function, self._input.arguments, self._wait_for_cuda
-        must_fetch = not self._returns_host_data
+        call, arguments = self._variant.function, self._input.arguments
+        wait, must_fetch = self._wait_for_device, not self._returns_host_data
         result = self._result = None
         start = perf_counter_ns()
         for _ in repeat(None, count):
@@ -109,15 +110,15 @@ class Trial:
             self._input.restore()
         call, arguments = self._variant.function, self._input.arguments
         on_gpu = self._variant.side == "gpu"
-        upload = _Upload(self._is_first_call, self._wait_for_cuda)
+        upload = _Upload(self._is_first_call, self._wait_for_device)
         _upload = upload if on_gpu else None
 
         start = perf_counter_ns()
         result = call(*arguments)
-        if upload.is_first_call and on_gpu:
-            self._wait_for_cuda = cuda_wait()
-        if self._wait_for_cuda is not None:
-            self._wait_for_cuda()
+        if upload.is_first_call:
+            self._wait_for_device = device_wait(on_gpu)
+        if self._wait_for_device is not None:
+            self._wait_for_device()
         if upload.end_ns is not None:
             wait_for(result)
             computed = perf_counter_ns()

@@ -1,0 +1,109 @@
+// A person's own GPU variant, which chooses its device itself.
+
+#include <cstdlib>
+
+#include "tests/app/harness.hpp"
+
+namespace gpubench::test {
+namespace {
+
+/// Its GPU variant notes which cards it is shown, and says where it ran as `checked` tells it to.
+void write_workload(const std::string& checked) {
+  write_file("mine", R"(#!/usr/bin/env bash
+echo '{"gpubench": 1}' >&4
+while read -r verb argument <&3; do
+  case $verb/$variant in
+    describe/*) reply='"variants": [{"name": "host", "side": "cpu"}, {"name": "card", "side": "gpu"}]' ;;
+    size/*) reply="\"size\": $argument" ;;
+    open/*) variant=$argument reply= ;;
+    run/host) reply='"ms": 300' ;;
+    run/card) reply='"ms": 100'; printf %s "${CUDA_VISIBLE_DEVICES-all}" >shown ;;
+    check/host) reply='"valid": true' ;;
+    check/card) reply='"valid": true)" +
+                         checked + R"(' ;;
+    *) reply= ;;
+  esac
+  echo "{$reply}" >&4
+done
+)");
+  std::filesystem::permissions("mine", std::filesystem::perms::owner_all);
+}
+
+class ChosenCard : public ScriptedTest {
+ protected:
+  ChosenCard() {
+    write_workload("");
+    add_gpu("First");
+    add_gpu("Second");
+    for (const char* name : {"Second", "Radeon", "Without CUDA"}) {
+      add_gpu(name, std::size_t{1} << 34, gpu::Runtime::opencl);
+    }
+    std::vector<gpu::DeviceInfo>& devices = hardware.gpus.devices;
+    for (gpu::DeviceInfo& device : devices) {
+      device.identity = "GPU-" + device.name;
+    }
+    devices[1].same_card = 2;
+    devices[2].same_card = 1;
+    devices[2].has_nvidia_opencl = devices[4].has_nvidia_opencl = true;
+    unsetenv("CUDA_VISIBLE_DEVICES");
+  }
+  ~ChosenCard() override { unsetenv("CUDA_VISIBLE_DEVICES"); }
+
+  std::string shown_with(const std::string& flags) {
+    EXPECT_STATUS(gpubench("--workload mine --sizes 8 " + flags + once), 0);
+    return read_file("shown");
+  }
+};
+
+TEST_F(ChosenCard, IsNamedByItsRuntime) {
+  EXPECT_EQ(shown_with(""), "all");
+  EXPECT_EQ(shown_with("--gpu 1"), "1");
+  EXPECT_EQ(shown_with("--gpu 2"), "1");
+  EXPECT_EQ(shown_with("--gpu 3"), "all");
+  EXPECT_EQ(shown_with("--gpu 4"), "GPU-Without CUDA");
+}
+
+TEST_F(ChosenCard, IsCountedWithinTheVisibleDevices) {
+  setenv("CUDA_VISIBLE_DEVICES", "5,MIG-1234", 1);
+  EXPECT_EQ(shown_with("--gpu 0"), "5");
+  EXPECT_EQ(shown_with("--gpu 1"), "MIG-1234");
+}
+
+TEST_F(ChosenCard, IsLeftFreeByGpubenchItself) {
+  hardware.start_device = [](int) -> double { throw std::logic_error("a context was made"); };
+  hardware.free_device_bytes = hardware.start_device;
+  EXPECT_EQ(shown_with("--gpu 0"), "0");
+  EXPECT_STATUS(gpubench("--workload mine --crossover --budget 5"), 0);
+}
+
+class HotCard : public AppTest {
+ protected:
+  HotCard() {
+    cuda_sim::reset({.devices = {{.name = "Cool"}, {.name = "Hot"}}});
+    cuda_sim::set_clocks(1, {.event_reasons = 0x40});
+  }
+
+  bool is_throttled(const std::string& checked, const std::string& flags = "--sizes 8") {
+    write_workload(checked);
+    std::filesystem::remove_all("results");
+    EXPECT_STATUS(gpubench("--workload mine " + flags), 0);
+    return read_file("results/run.json").find("thermal") != std::string::npos;
+  }
+};
+
+TEST_F(HotCard, ThrottlesTheVariantThatRanOnIt) {
+  const std::string on_hot = R"(, "side": "gpu", "device": "Hot")";
+  EXPECT_TRUE(is_throttled(on_hot));
+  EXPECT_THAT(gpubench("--recalc").out, HasSubstr("1 case is throttled"));
+  EXPECT_TRUE(is_throttled(on_hot, "--crossover --budget 30"));
+  EXPECT_TRUE(is_throttled("", "--sizes 8 --gpu 1"));
+}
+
+TEST_F(HotCard, ThrottlesNoOther) {
+  EXPECT_FALSE(is_throttled(R"(, "side": "gpu", "device": "Cool")"));
+  EXPECT_FALSE(is_throttled(R"(, "side": "cpu")"));
+  EXPECT_FALSE(is_throttled("", "--sizes 8 --gpu 0"));
+}
+
+}  // namespace
+}  // namespace gpubench::test
