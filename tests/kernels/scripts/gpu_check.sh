@@ -12,10 +12,10 @@ ln -s "$2" "$work/bin/gpubench-gpu-tests"
 export CUDA_VISIBLE_DEVICES='' OCL_ICD_VENDORS=$work/no-drivers
 cd "$work"
 
-# check STATUS
+# check STATUS [FLAG...]
 check() {
   local status=0
-  ./gpu-check out >output 2>&1 || status=$?
+  ./gpu-check "${@:2}" out >output 2>&1 || status=$?
   echo "status $status" >>output
   says "^status $1\$"
 }
@@ -59,6 +59,27 @@ says '^precision .* FAILED: nothing ran'
 says '^crossover .* FAILED: nothing ran \(0 ran, 0 skipped\)'
 says '^perf .* FAILED: nothing ran \(0 ran, 1 skipped\)'
 [[ $(grep -E '^[a-z]+ +[0-9]+ s ' output | head -4 | cut -d' ' -f1 | xargs) == 'devices cusolvermg memcheck racecheck' ]]
-budget=$(grep -oE '^ *(step|attempt) \S+ [0-9]+' gpu-check | awk '{ sum += $3 * (/tool/ ? 2 : 1) } END { print sum }')
-((budget <= 460)) # Under eight minutes, with time to pack the archive.
 grep -qF "$work/site-packages/nvidia/cublas/lib" library-path
+
+steps_shown() { grep -E '^[a-z]+ +[0-9]+ s ' output | cut -d' ' -f1 | xargs; }
+all=$(steps_shown)
+check 0 --steps sweep
+[[ $(steps_shown) == 'devices sweep verify' ]]
+check 2 --steps sweep,prf
+says "there is no step 'prf'.* perf,"
+
+# Two commands run every step, and each may take under nine minutes, with time to pack the archive.
+# shellcheck disable=SC2016
+mock timeout 'echo "$2" >'"$work"'/deadline; exec "${@:3}"'
+shown=
+for steps in core examples,perf; do
+  check 1 --steps "$steps"
+  shown+=" $(steps_shown)"
+  (($(<deadline) <= 525))
+done
+[[ $(tr ' ' '\n' <<<"$shown" | sort -u | xargs) == $(tr ' ' '\n' <<<"$all" | sort | xargs) ]]
+
+# shellcheck disable=SC2016
+mock python3 '[[ $2 != *scipy* ]]'
+check 1 --steps examples
+says 'so examples did not run'
