@@ -13,8 +13,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)
-  # Relative paths let every checkout and preset share one cache.
-  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+  # Relative paths let every checkout and preset share one cache. CCACHE_DEPEND spares a miss a
+  # second run of the preprocessor.
+  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
                CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
   set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher})
@@ -48,6 +49,12 @@ function(gpubench_optimise_lightly target)
   endif()
 endfunction()
 
+# For sources that only read flags, or word and lay out results. -O0 would compile no sooner.
+function(gpubench_optimise_least)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+endfunction()
+
 # Most small files spend half of their compile time in these. ccache cannot keep Clang's form of them.
 function(gpubench_precompile target)
   if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR (CCACHE_PROGRAM AND CMAKE_CXX_COMPILER_ID MATCHES Clang))
@@ -56,25 +63,4 @@ function(gpubench_precompile target)
   target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
                             <memory> <mutex> <optional> <set> <span> <variant> <vector> ${ARGN})
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
-endfunction()
-
-# Compiles each folder's sources as one, so that their headers are read and instantiated once. Two
-# files of a folder may then not define the same private name.
-function(gpubench_compile_by_folder target)
-  if(NOT GPUBENCH_UNITY)
-    return()
-  endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
-                        DISABLE_PRECOMPILE_HEADERS ON)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${folder} is_generated)
-    if(NOT is_generated)
-      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-      string(MAKE_C_IDENTIFIER ${folder} group)
-      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
 endfunction()

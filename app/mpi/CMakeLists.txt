@@ -11,7 +11,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(gpubench_mpi STATIC ${sources})
 target_link_libraries(gpubench_mpi PUBLIC gpubench_app MPI::MPI_CXX)
 gpubench_optimise_lightly(gpubench_mpi)
-gpubench_compile_by_folder(gpubench_mpi)
+gpubench_compile_together(gpubench_mpi)
 
 add_executable(gpubench-mpi main.cpp)
 target_link_libraries(gpubench-mpi PRIVATE gpubench_mpi gpubench_app gpubench_kernels)

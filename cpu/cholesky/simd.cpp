@@ -25,10 +25,6 @@ namespace {
 using simd::BlockPass;
 using simd::Interval;
 
-struct alignas(simd::line_bytes) Counter {
-  std::atomic<std::size_t> value = 0;
-};
-
 /// Where each array begins in the workspace, in doubles. The factor is first.
 struct Layout {
   Layout(CholeskyShape shape, std::size_t strip_cols) {
@@ -85,6 +81,10 @@ class SimdCholesky::Engine {
   }
 
  private:
+  struct alignas(simd::line_bytes) Counter {
+    std::atomic<std::size_t> value = 0;
+  };
+
   void prepare(CholeskyShape shape) {
     if (shape == prepared_) {
       return;

@@ -15,10 +15,10 @@
 namespace gpubench::gpu {
 namespace {
 
-constexpr unsigned block_threads = ProbeKernels::block_threads;
+constexpr unsigned probe_threads = ProbeKernels::block_threads;
 
-__device__ std::size_t thread_index() {
-  return (std::size_t{blockIdx.x} * block_threads) + threadIdx.x;
+__device__ std::size_t probe_thread() {
+  return (std::size_t{blockIdx.x} * probe_threads) + threadIdx.x;
 }
 
 template <typename Real>
@@ -39,11 +39,11 @@ __global__ void multiply_add_kernel(Real* sums, Real factor, Real addend, int ro
   for (const Real chain : chains) {
     sum += chain;
   }
-  sums[thread_index()] = sum;
+  sums[probe_thread()] = sum;
 }
 
 __global__ void copy_kernel(const float4* from, float4* to) {
-  to[thread_index()] = from[thread_index()];
+  to[probe_thread()] = from[probe_thread()];
 }
 
 __global__ void empty_kernel() {}
@@ -72,7 +72,7 @@ class CudaProbes final : public ProbeKernels {
     run(copy_kernel, vectors, device_pointer<const float4>(from), device_pointer<float4>(to));
   }
 
-  void do_nothing() override { run(empty_kernel, block_threads); }
+  void do_nothing() override { run(empty_kernel, probe_threads); }
 
   [[nodiscard]] bool may_have_fp64_tensor_cores() const override {
     const DeviceInfo card = describe_cuda_device(queue_.device());
@@ -92,7 +92,7 @@ class CudaProbes final : public ProbeKernels {
   template <typename Kernel, typename... Arguments>
   void run(Kernel kernel, std::size_t threads, Arguments... arguments) {
     const DeviceScope scope(queue_.device());
-    launch(kernel, static_cast<unsigned>(threads / block_threads), block_threads, 0,
+    launch(kernel, static_cast<unsigned>(threads / probe_threads), probe_threads, 0,
            queue_.stream().get(), arguments...);
   }
 

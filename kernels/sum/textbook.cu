@@ -7,13 +7,13 @@
 namespace gpubench::gpu {
 namespace {
 
-constexpr unsigned block_threads = PortableKernel::largest_block;
+constexpr unsigned textbook_sum_threads = PortableKernel::largest_block;
 
 /// Floats suffice, and consumer cards are slow at doubles: a thread's sum is compensated (Kahan),
 /// and a block's is a tree.
-__global__ void sum_kernel(const float* values, float* block_sums, std::size_t length,
-                           std::size_t threads) {
-  const std::size_t thread = (std::size_t{blockIdx.x} * block_threads) + threadIdx.x;
+__global__ void textbook_sum_kernel(const float* values, float* block_sums, std::size_t length,
+                                    std::size_t threads) {
+  const std::size_t thread = (std::size_t{blockIdx.x} * textbook_sum_threads) + threadIdx.x;
   float sum = 0;
   float excess = 0;
   for (std::size_t i = thread; thread < threads && i < length; i += threads) {
@@ -22,7 +22,7 @@ __global__ void sum_kernel(const float* values, float* block_sums, std::size_t l
     excess = (next - sum) - term;
     sum = next;
   }
-  sum = block_sum<block_threads>(sum);
+  sum = block_sum<textbook_sum_threads>(sum);
   if (threadIdx.x == 0) {
     block_sums[blockIdx.x] = sum;
   }
@@ -30,6 +30,6 @@ __global__ void sum_kernel(const float* values, float* block_sums, std::size_t l
 
 }  // namespace
 
-void launch_textbook_sum(const CudaLaunch& launch) { launch.run(sum_kernel); }
+void launch_textbook_sum(const CudaLaunch& launch) { launch.run(textbook_sum_kernel); }
 
 }  // namespace gpubench::gpu

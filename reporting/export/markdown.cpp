@@ -12,7 +12,7 @@
 namespace gpubench::reporting {
 namespace {
 
-constexpr DigestSize room{.rows = 30, .columns = 8};
+constexpr DigestSize digest_room{.rows = 30, .columns = 8};
 
 bool is_word_character(char letter) {
   return (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') ||
@@ -70,7 +70,7 @@ std::string table(const Grid& grid) {
   return text + '\n' + (footnote.empty() ? "" : footnote + "\n\n");
 }
 
-std::string tables(const std::vector<Grid>& grids) {
+std::string markdown_tables(const std::vector<Grid>& grids) {
   std::string text;
   for (const Grid& grid : grids) {
     text += table(grid);
@@ -92,8 +92,8 @@ std::string markdown(const scaling::Results& results, const scaling::Analysis& a
     text += *note + "\n\n";
   }
   const Answer answer = answer_of(results, analysis);
-  text +=
-      "## Answer\n\n" + tables(answer.tables) + bullets(answer.findings) + bullets(answer.caveats);
+  text += "## Answer\n\n" + markdown_tables(answer.tables) + bullets(answer.findings) +
+          bullets(answer.caveats);
   if (!analysis.ceilings.empty()) {
     text += markdown_text(ceiling_assumptions()) + "\n\n";
   }
@@ -109,7 +109,7 @@ std::string markdown(const scaling::Results& results, const scaling::Analysis& a
     text += "## Warnings\n\n" + bullets(lines);
   }
   return without_last_blank_line(text + "## Measurements\n\n" +
-                                 tables(digests(results, analysis, room)));
+                                 markdown_tables(digests(results, analysis, digest_room)));
 }
 
 std::string markdown(const scaling::Comparison& comparison) {
@@ -119,7 +119,7 @@ std::string markdown(const scaling::Comparison& comparison) {
   for (const std::string& note : comparison.notes) {
     text += fmt::format("> {}\n\n", markdown_text(note));
   }
-  return without_last_blank_line(text + tables(change_grids(comparison)));
+  return without_last_blank_line(text + markdown_tables(change_grids(comparison)));
 }
 
 }  // namespace gpubench::reporting

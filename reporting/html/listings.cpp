@@ -16,7 +16,7 @@ using scaling::RunRecord;
 using scaling::VerdictRow;
 
 constexpr std::size_t most_listed = 200;
-constexpr std::size_t longest_text = 600;
+constexpr std::size_t longest_entry = 600;
 
 // How a side's time compares with the lowest among the machines.
 GridCell slowdown_cell(const Rows<VerdictRow>& rows, const VerdictRow& row,
@@ -83,7 +83,7 @@ Facts facts_of(const RunRecord& run) {
                        {"Environment", joined(environment, " ")}});
   std::erase_if(facts.values, [](const auto& fact) { return fact.second.empty(); });
   for (auto& fact : facts.values) {
-    fact.second = shortened(fact.second, longest_text);
+    fact.second = shortened(fact.second, longest_entry);
   }
   return facts;
 }
@@ -199,7 +199,7 @@ Grid runs_grid(const scaling::Results& results) {
                          name_cell(run->machine.name),
                          name_cell(study_title(run->study)),
                          {run->finished ? "finished" : "unfinished"},
-                         {shortened(joined(run->command_line, " "), longest_text)}});
+                         {shortened(joined(run->command_line, " "), longest_entry)}});
   }
   std::reverse(grid.rows.begin(), grid.rows.end());
   grid.keep_rows(most_listed, "run.json");
@@ -213,7 +213,7 @@ std::vector<std::string> all_notes(const scaling::Results& results,
   const auto add = [&](const std::vector<std::string>& more) {
     for (const std::string& note : more) {
       if (notes.size() < most_listed && seen.insert(note).second) {
-        notes.push_back("Note: " + shortened(note, longest_text));
+        notes.push_back("Note: " + shortened(note, longest_entry));
       }
     }
   };

@@ -14,7 +14,7 @@ std::string gibibytes(std::uint64_t bytes) {
 }
 
 /// Leaves out the parts that are empty.
-std::string listed(std::vector<std::string> parts) {
+std::string known_parts(std::vector<std::string> parts) {
   std::erase(parts, "");
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -25,7 +25,7 @@ std::string assignments(const std::map<std::string, std::string>& values) {
   for (const auto& [name, value] : values) {
     parts.push_back(fmt::format("{}={}", name, value));
   }
-  return listed(std::move(parts));
+  return known_parts(std::move(parts));
 }
 
 }  // namespace
@@ -39,11 +39,11 @@ std::string system_info(const scaling::RunRecord& run) {
   };
   const scaling::MachineRecord& machine = run.machine;
   const scaling::CpuRecord& cpu = machine.cpu;
-  add("Run", listed({run.id, std::string(study_name(run.study))}));
+  add("Run", known_parts({run.id, std::string(study_name(run.study))}));
   add("Started", run.time);
   add("Command", fmt::to_string(fmt::join(run.command_line, " ")));
   add("Machine", machine.name);
-  add("System", listed({machine.os, machine.kernel, machine.wsl ? "under WSL" : ""}));
+  add("System", known_parts({machine.os, machine.kernel, machine.wsl ? "under WSL" : ""}));
   add("CPU", cpu.model);
   add("Cores", fmt::format("{} physical ({} usable), {} logical ({} usable), packages: {}",
                            cpu.physical_cores, cpu.usable_cores, cpu.logical_cpus, cpu.usable_cpus,
@@ -54,14 +54,14 @@ std::string system_info(const scaling::RunRecord& run) {
   add("Memory", machine.memory_bytes == 0 ? "" : gibibytes(machine.memory_bytes));
   for (const scaling::DeviceRecord& device : machine.devices) {
     add(fmt::format("Device {}", device.index),
-        listed({device.name, device.runtime, gibibytes(device.memory_bytes),
-                device.driver.empty() ? "" : "driver " + device.driver}));
+        known_parts({device.name, device.runtime, gibibytes(device.memory_bytes),
+                     device.driver.empty() ? "" : "driver " + device.driver}));
   }
   add("Devices", machine.devices.empty() ? "none" : "");
-  add("gpubench", listed({run.build.version, run.build.commit, run.build.build_type}));
-  add("Compiler", listed({run.build.compiler, run.build.flags}));
-  add("Back ends", listed(run.build.back_ends));
-  add("BLAS", listed({run.build.blas_library, run.build.blas_kernel}));
+  add("gpubench", known_parts({run.build.version, run.build.commit, run.build.build_type}));
+  add("Compiler", known_parts({run.build.compiler, run.build.flags}));
+  add("Back ends", known_parts(run.build.back_ends));
+  add("BLAS", known_parts({run.build.blas_library, run.build.blas_kernel}));
   add("Environment", assignments(run.environment));
   for (const auto& [task, settings] : run.settings) {
     add(task, assignments(settings));

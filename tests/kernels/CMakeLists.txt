@@ -6,8 +6,8 @@ file(GLOB shared_sources CONFIGURE_DEPENDS *.cpp)
 add_library(kernels_test_objects OBJECT ${shared_sources})
 target_link_libraries(kernels_test_objects PRIVATE GTest::gmock)
 target_compile_options(kernels_test_objects PRIVATE -O0)
-gpubench_compile_by_folder(kernels_test_objects)
 set_source_files_properties(answers.cpp PROPERTIES COMPILE_OPTIONS -O2)
+gpubench_compile_together(kernels_test_objects)
 
 file(GLOB sim_sources CONFIGURE_DEPENDS sim/*.cpp cuda/*.cpp)
 gpubench_add_tests(kernels_sim_tests SOURCES ${sim_sources}

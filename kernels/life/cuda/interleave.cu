@@ -7,7 +7,7 @@
 namespace gpubench::gpu {
 namespace {
 
-constexpr unsigned block_threads = 256;
+constexpr unsigned interleave_threads = 256;
 
 /// Bits 0, 4, 8 and so on, as one byte.
 __device__ unsigned every_fourth_bit(unsigned bits) {
@@ -26,7 +26,7 @@ __device__ unsigned to_every_fourth_bit(unsigned bits) {
 }
 
 __device__ std::size_t thread_index() {
-  return (std::size_t{blockIdx.x} * block_threads) + threadIdx.x;
+  return (std::size_t{blockIdx.x} * interleave_threads) + threadIdx.x;
 }
 
 __global__ void interleave_kernel(const std::uint32_t* packed, uint4* interleaved, std::size_t rows,
@@ -69,7 +69,7 @@ __global__ void deinterleave_kernel(const uint4* interleaved, uint4* packed, std
 }
 
 unsigned blocks_for(std::size_t threads) {
-  return static_cast<unsigned>(divide_up(threads, block_threads));
+  return static_cast<unsigned>(divide_up(threads, interleave_threads));
 }
 
 }  // namespace
@@ -77,14 +77,14 @@ unsigned blocks_for(std::size_t threads) {
 void interleave_rows(const CudaStream& stream, const std::uint32_t* packed, uint4* interleaved,
                      std::size_t rows, std::size_t columns) {
   const DeviceScope scope(stream.device());
-  launch(interleave_kernel, blocks_for(rows * interleaved_units(columns)), block_threads, 0,
+  launch(interleave_kernel, blocks_for(rows * interleaved_units(columns)), interleave_threads, 0,
          stream.get(), packed, interleaved, rows, static_cast<unsigned>(columns));
 }
 
 void deinterleave_rows(const CudaStream& stream, const uint4* interleaved, std::uint32_t* packed,
                        std::size_t rows, std::size_t columns) {
   const DeviceScope scope(stream.device());
-  launch(deinterleave_kernel, blocks_for(rows * packed_words(columns) / 4), block_threads, 0,
+  launch(deinterleave_kernel, blocks_for(rows * packed_words(columns) / 4), interleave_threads, 0,
          stream.get(), interleaved, reinterpret_cast<uint4*>(packed), rows,
          static_cast<unsigned>(columns));
 }

@@ -48,12 +48,12 @@ struct Cuda {
 };
 
 /// A device's primary context, from its first use until the last copy of the Device goes.
-class Context {
+class CudaContext {
  public:
-  Context(const Cuda& cuda, int device) : cuda_(&cuda), device_(device) {}
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context() {
+  CudaContext(const Cuda& cuda, int device) : cuda_(&cuda), device_(device) {}
+  CudaContext(const CudaContext&) = delete;
+  CudaContext& operator=(const CudaContext&) = delete;
+  ~CudaContext() {
     if (handle_ != nullptr) {
       cuda_->release_context.call(device_);
     }
@@ -89,7 +89,7 @@ class Context {
 
 class CudaStream final : public Stream {
  public:
-  explicit CudaStream(std::shared_ptr<Context> context)
+  explicit CudaStream(std::shared_ptr<CudaContext> context)
       : context_(std::move(context)), cuda_(&context_->cuda()) {
     context_->make_current();
     cuda_->check<DeviceError>(cuda_->create_stream, &handle_, non_blocking);
@@ -105,7 +105,7 @@ class CudaStream final : public Stream {
   [[nodiscard]] CUstream_st* handle() const { return handle_; }
 
  private:
-  std::shared_ptr<Context> context_;
+  std::shared_ptr<CudaContext> context_;
   const Cuda* cuda_;
   CUstream_st* handle_ = nullptr;
 };
@@ -117,7 +117,7 @@ Device describe(const Cuda& cuda, int ordinal) {
   cuda.check<ProbeError>(cuda.device_at, &device, ordinal);
   cuda.check<ProbeError>(cuda.device_name, name.data(), static_cast<int>(name.size()) - 1, device);
   cuda.check<ProbeError>(cuda.total_memory, &total_bytes, device);
-  const auto context = std::make_shared<Context>(cuda, device);
+  const auto context = std::make_shared<CudaContext>(cuda, device);
   return {.id = ordinal,
           .name = name.data(),
           .runtime = Runtime::cuda,

@@ -72,12 +72,12 @@ std::vector<void*> list(const Call& function, int none, Leading... leading) {
 }
 
 /// One device's context, from its first use until the last copy of the Device goes.
-class Context {
+class OpenClContext {
  public:
-  Context(const OpenCl& cl, void* device) : cl_(&cl), device_(device) {}
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context() {
+  OpenClContext(const OpenCl& cl, void* device) : cl_(&cl), device_(device) {}
+  OpenClContext(const OpenClContext&) = delete;
+  OpenClContext& operator=(const OpenClContext&) = delete;
+  ~OpenClContext() {
     if (handle_ != nullptr) {
       cl_->release_context.call(handle_);
     }
@@ -106,7 +106,7 @@ class Context {
 
 class OpenClStream final : public Stream {
  public:
-  explicit OpenClStream(std::shared_ptr<Context> context)
+  explicit OpenClStream(std::shared_ptr<OpenClContext> context)
       : context_(std::move(context)), queue_(context_->new_queue()) {}
   ~OpenClStream() override { context_->cl().release_queue.call(queue_); }
 
@@ -119,7 +119,7 @@ class OpenClStream final : public Stream {
   [[nodiscard]] Queue queue() const { return queue_; }
 
  private:
-  std::shared_ptr<Context> context_;
+  std::shared_ptr<OpenClContext> context_;
   Queue queue_;
 };
 
@@ -137,7 +137,7 @@ Device describe(const OpenCl& cl, void* handle, int id) {
   std::string name(read(name_property, nullptr, 0), '\0');
   read(name_property, name.data(), name.size());
   name.resize(std::min(name.find('\0'), name.size()));
-  const auto context = std::make_shared<Context>(cl, handle);
+  const auto context = std::make_shared<OpenClContext>(cl, handle);
   // OpenCL cannot tell how much memory is free.
   return {.id = id,
           .name = name,

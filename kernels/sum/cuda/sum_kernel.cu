@@ -13,8 +13,8 @@
 namespace gpubench::gpu {
 namespace {
 
-constexpr std::size_t block_threads = 256;
-constexpr std::size_t tile_vectors = 4 * block_threads;
+constexpr std::size_t sum_threads = 256;
+constexpr std::size_t tile_vectors = 4 * sum_threads;
 constexpr std::size_t tile_floats = 4 * tile_vectors;
 
 __device__ float add_up(float4 vector) { return (vector.x + vector.y) + (vector.z + vector.w); }
@@ -27,24 +27,24 @@ __device__ double thread_sum(const float* values, std::size_t count) {
     const float4* first =
         reinterpret_cast<const float4*>(values) + (tile * tile_vectors) + threadIdx.x;
     const float4 a = __ldg(first);
-    const float4 b = __ldg(first + block_threads);
-    const float4 c = __ldg(first + (2 * block_threads));
-    const float4 d = __ldg(first + (3 * block_threads));
+    const float4 b = __ldg(first + sum_threads);
+    const float4 c = __ldg(first + (2 * sum_threads));
+    const float4 d = __ldg(first + (3 * sum_threads));
     sum += add_up({add_up(a), add_up(b), add_up(c), add_up(d)});
   }
   if (blockIdx.x == tiles % gridDim.x) {
-    for (std::size_t i = (tiles * tile_floats) + threadIdx.x; i < count; i += block_threads) {
+    for (std::size_t i = (tiles * tile_floats) + threadIdx.x; i < count; i += sum_threads) {
       sum += values[i];
     }
   }
   return sum;
 }
 
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(sum_threads)
     sum_kernel(const float* values, std::size_t count, double* block_sums, unsigned* arrivals,
                double* sum) {
   __shared__ bool last;
-  const double own = block_sum<block_threads>(thread_sum(values, count));
+  const double own = block_sum<sum_threads>(thread_sum(values, count));
   if (threadIdx.x == 0) {
     block_sums[blockIdx.x] = own;
     __threadfence();
@@ -55,10 +55,10 @@ __global__ void __launch_bounds__(block_threads)
   __syncthreads();
   if (last) {
     double part = 0;
-    for (unsigned block = threadIdx.x; block < gridDim.x; block += block_threads) {
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += sum_threads) {
       part += __ldcg(block_sums + block);
     }
-    const double total = block_sum<block_threads>(part);
+    const double total = block_sum<sum_threads>(part);
     if (threadIdx.x == 0) {
       *sum = total;
     }
@@ -79,7 +79,7 @@ SumKernel::SumKernel(const CudaStream& stream, std::size_t tuning)
 void SumKernel::enqueue(const float* values, std::size_t count, double* sum) const {
   const std::size_t blocks = std::min(divide_up(count, tile_floats), most_blocks_);
   const DeviceScope scope(stream_.device());
-  launch(sum_kernel, static_cast<unsigned>(blocks), block_threads, 0, stream_.get(), values, count,
+  launch(sum_kernel, static_cast<unsigned>(blocks), sum_threads, 0, stream_.get(), values, count,
          block_sums_.as<double>(), arrivals_.as<unsigned>(), sum);
 }
 
