@@ -6,24 +6,31 @@ permissions:
   contents: read
 
 jobs:
-  ci:
+  checks:
+    name: .ci/${{ matrix.check }}
     runs-on: ubuntu-latest
     container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        check: [run, full]
     env:
-      CCACHE_DIR: /tmp/ccache
+      XDG_CACHE_HOME: /tmp/cache
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/cache@v4
         with:
-          path: /tmp/ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
-      - run: bash .ci/run
+          path: |
+            /tmp/cache/ccache
+            /tmp/cache/gpubench
+          key: ${{ matrix.check }}-${{ github.sha }}
+          restore-keys: ${{ matrix.check }}-
+      - run: bash .ci/${{ matrix.check }}
 
   packages:
-    needs: ci
+    needs: checks
     runs-on: ubuntu-latest
     strategy:
       matrix:
@@ -43,7 +50,7 @@ jobs:
           if-no-files-found: error
 
   portable:
-    needs: ci
+    needs: checks
     runs-on: ubuntu-latest
     container: debian:12
     steps:

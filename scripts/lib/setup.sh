@@ -12,11 +12,13 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev libbenchmark-dev
     pocl-opencl-icd libopenmpi-dev openmpi-bin locales python3-venv)
   package_packages=(dpkg-dev file libopenmpi-dev)
-  ci_packages=(git clang-22 clang-format-22 clang-tidy-22 shellcheck chromium oclgrind golly g++-11 clang
-    libomp-dev libclang-rt-dev)
+  lint_packages=(git clang-22 clang-format-22 clang-tidy-22 shellcheck python3-venv)
+  # Without these, the tests that use them are skipped.
+  checker_packages=(chromium oclgrind golly)
+  compiler_packages=(g++-11 clang libomp-dev libclang-rt-dev)
   python_test_packages=(numpy scipy pytest)
   python_lint_packages=(numpy ruff==0.17.8 mypy==2.5.0)
-  python_frameworks=(jax numba pyopencl cupy-cuda12x)
+  python_frameworks=(jax numba pyopencl cupy-cuda12x warp-lang)
 }
 
 install_missing() {
