@@ -47,7 +47,7 @@ class ChosenCard : public ScriptedTest {
     devices[2].has_nvidia_opencl = devices[4].has_nvidia_opencl = true;
     unsetenv("CUDA_VISIBLE_DEVICES");
   }
-  ~ChosenCard() override { unsetenv("CUDA_VISIBLE_DEVICES"); }
+  void TearDown() override { unsetenv("CUDA_VISIBLE_DEVICES"); }
 
   std::string shown_with(const std::string& flags) {
     EXPECT_STATUS(gpubench("--workload mine --sizes 8 " + flags + once), 0);
