@@ -33,6 +33,7 @@ class ChosenCard : public ScriptedTest {
  protected:
   ChosenCard() {
     write_workload("");
+    hardware.gpu_wake_ms = 0;  // Its runs do not advance the scripted clock.
     add_gpu("First");
     add_gpu("Second");
     for (const char* name : {"Second", "Radeon", "Without CUDA"}) {

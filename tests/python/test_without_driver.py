@@ -63,9 +63,10 @@ def test_cupys_streams_are_waited_for_and_its_pools_are_freed(cupy, monkeypatch)
 @pytest.mark.needs("numba")
 def test_numbas_pending_frees_are_carried_out(monkeypatch):
     from numba import cuda
-    from numba.cuda.cudadrv.driver import Context
+    from numba.cuda.cudadrv import driver
 
-    context = Context(device=None, handle=None)
+    monkeypatch.setattr(driver, "_logger", Mock(), raising=False)  # Made as the driver starts.
+    context = driver.Context(device=None, handle=None)
     monkeypatch.setattr(cuda, "current_context", lambda: context)
     freed = []
     context.memory_manager.deallocations.memory_capacity = 1 << 30
