@@ -26,14 +26,13 @@ target_link_libraries(gpubench_app PUBLIC gpubench_cpu gpubench_reporting ${GPUB
                               gpubench::pool)
 gpubench_embed_own_workloads(gpubench_app)
 gpubench_optimise_lightly(gpubench_app)
-gpubench_optimise_least(cli/*.cpp modes/*.cpp program.cpp)
 gpubench_precompile(gpubench_app <fmt/format.h>)
 file(GLOB_RECURSE timed_sources CONFIGURE_DEPENDS workloads/*.cpp measure/sampler.cpp
      modes/batch/waves.cpp)
 list(FILTER timed_sources EXCLUDE REGEX /workloads/external/)
 set_source_files_properties(${timed_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
                             SKIP_PRECOMPILE_HEADERS ON)
-gpubench_compile_together(gpubench_app GROUPS "^app/(modes/|program)"
+gpubench_compile_together(gpubench_app GROUPS "^app/cli/" "^app/(modes/|program)"
                           "^app/(measure|model|plan|process|record|workloads/external)/")
 
 add_executable(gpubench main.cpp)

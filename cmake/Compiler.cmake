@@ -40,19 +40,14 @@ if(GPUBENCH_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
 
-# For code that is never timed: heavy optimisation there only lengthens the build.
+# For code that is never timed: heavy optimisation there only lengthens the build. Less than
+# -O1 would slow other code too, since the linker keeps any one copy of each template.
 function(gpubench_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   if(GPUBENCH_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The same checks as calls, which halves the time to compile.
     target_compile_options(${target} PRIVATE -O0 --param=asan-instrumentation-with-call-threshold=0)
   endif()
-endfunction()
-
-# For sources that only read flags, or word and lay out results. -O0 would compile no sooner.
-function(gpubench_optimise_least)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 endfunction()
 
 # Most small files spend half of their compile time in these. ccache cannot keep Clang's form of them.

@@ -14,13 +14,14 @@ target_link_libraries(gpubench_reporting PUBLIC gpubench_scaling ${GPUBENCH_FMT}
                               ${UTF8PROC_LIBRARY})
 target_compile_definitions(gpubench_reporting PRIVATE GPUBENCH_VERSION="${PROJECT_VERSION}")
 gpubench_optimise_lightly(gpubench_reporting)
-gpubench_optimise_least(prose/*.cpp html/*.cpp export/*.cpp terminal/*.cpp)
 gpubench_precompile(gpubench_reporting <fmt/format.h>)
 # These see every field of a raw file, which may have millions.
 file(GLOB row_sources store/csv/*.cpp store/records/codec.cpp store/records/raw_file.cpp
      tables/table.cpp text/text.cpp)
 set_source_files_properties(${row_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>
                             SKIP_PRECOMPILE_HEADERS ON)
-gpubench_compile_together(gpubench_reporting GROUPS "^reporting/import/" .)
+# The reader's inner loops lose their inlining in a large file.
+gpubench_compile_together(gpubench_reporting ALONE "/csv/(reader|row_stream|splitter|values)[.]"
+                          GROUPS "^reporting/(prose|html|export|terminal)/" "^reporting/import/" .)
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/html/assets.cmake OPTIONAL)
