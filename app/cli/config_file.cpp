@@ -82,7 +82,7 @@ std::vector<ConfigEntry> read_config(const fs::path& file) {
   } catch (const toml::parse_error& error) {
     throw UsageError(fmt::format(
         "{}: not TOML ({}). Write each key once, with text in quotes and lists in brackets, as in "
-        "machine = \"box\" or sizes = [64, \"2^7\"]; a comment begins with #",
+        "machine = \"box\", sizes = [64, \"2^7\"] or quick = true; a comment begins with #",
         place_of(error.source(), file), error.description()));
   }
   return entries;

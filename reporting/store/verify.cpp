@@ -171,8 +171,8 @@ void check_derived(const fs::path& folder, const scaling::Results& results,
   if (!result.not_compared.empty()) {
     result.notes.push_back(located(
         folder, 0,
-        fmt::format("not compared, since another version of gpubench wrote them: {}. Run --recalc "
-                    "to bring them up to date",
+        fmt::format("not compared, since derived_versions.csv does not show that this version of "
+                    "gpubench wrote them: {}. Run --recalc to bring them up to date",
                     fmt::join(result.not_compared, ", "))));
   }
   for (const DerivedFile& file : derived_files()) {

@@ -87,7 +87,8 @@ def test_thrusts_errors_go_by_their_cause_and_not_their_class(bench):
     for call in ("malloc", "launch"):
         assert kinds[f"{call}_cudaErrorMemoryAllocation"] == "memory"
         assert kinds[f"{call}_cudaErrorIllegalAddress"] == "failed"
-        assert kinds[f"{call}_cudaErrorDevicesUnavailable"] == "unavailable"
+        (busy,) = bench.rows("skipped.csv", Variant=f"{call}_cudaErrorDevicesUnavailable")
+        assert "the GPU is busy" in busy["Reason"]
 
 
 def test_the_openmp_example_is_valid(bench):

@@ -125,7 +125,8 @@ def test_a_tensor_that_numpy_refuses_is_copied_once_and_every_cache_is_emptied(b
         ("RuntimeError", "HIP error: out of memory", "memory"),
         ("CUDARuntimeError", "hipErrorOutOfMemory: out of memory", "memory"),
         ("MemoryError", "std::bad_alloc: CUDA error: cudaErrorNoDevice", "unavailable"),
-        ("MemoryError", "std::bad_alloc: CUDA error: cudaErrorDevicesUnavailable", "unavailable"),
+        ("MemoryError", "std::bad_alloc: CUDA error: cudaErrorDevicesUnavailable", "failed"),
+        ("RuntimeError", "CUDA out of memory. Tried to allocate 2.00 GiB", "memory"),
         ("RuntimeError", "HIP error: invalid device function", "failed"),
     ],
 )
@@ -167,7 +168,7 @@ BUSY = "CUDA error: CUDA-capable device(s) is/are busy or unavailable"
 @pytest.mark.parametrize("refusal", [BUSY, "CUDA error: out of memory"])
 def test_variants_take_turns_on_a_card_that_holds_one_process(bench, refusal):
     bench.write_beside_reference(TAKING_THE_CARD.format(refusal=refusal))
-    bench.run("--workload mine.py --sizes 10,20 --runs 2")
+    assert "uses up --budget" in bench.run("--workload mine.py --sizes 10,20 --runs 2")
     for size in ("10", "20"):
         valid = bench.values("Variant", InputSize=size, IsValid="True")
         assert valid == {"reference", "first", "second"}
@@ -175,10 +176,11 @@ def test_variants_take_turns_on_a_card_that_holds_one_process(bench, refusal):
     assert "refused" in logged(bench)
 
 
-def test_a_card_that_someone_else_holds_is_a_skip(bench):
+def test_a_card_that_someone_else_holds_is_a_failure_that_resuming_mends(bench):
     bench.write_beside_reference(TAKING_THE_CARD.format(refusal=BUSY))
     with open(bench.folder / "card", "w") as card:
         fcntl.flock(card, fcntl.LOCK_EX)
-        assert "the GPU is busy" in bench.measure()
-    assert bench.values("Variant", "skipped.csv", Kind="unavailable") == {"first", "second"}
-    assert logged(bench) == ["refused", "refused"]
+        assert "the GPU is busy" in bench.measure("--require-gpu", status=1)
+    assert bench.values("Variant", "skipped.csv", Kind="failed") == {"first", "second"}
+    bench.run("--resume")
+    assert bench.values("Variant", IsValid="True") == {"reference", "first", "second"}

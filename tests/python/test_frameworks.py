@@ -131,10 +131,19 @@ def test_a_warp_array_is_read_and_shows_its_side(bench):
             import warp
             warp.config.kernel_cache_dir = os.path.abspath("warp-cache")
             return warp.empty((1 << 30, 1 << 20), dtype=warp.uint8)
+
+        def on_card(device, x):
+            import warp
+            warp.config.kernel_cache_dir = os.path.abspath("warp-cache")
+            return warp.array(2 * x, device=device)
+
+        gpubench.gpu(lambda x: on_card("cuda", x), name="any_card")
+        gpubench.gpu(lambda x: on_card("cuda:0", x), name="first_card")
         """)
     assert "Warp ran it on the CPU" in bench.measure()
     assert bench.values("DeviceType", Variant="with_warp", IsValid="True") == {"cpu"}
     assert bench.values("Kind", "skipped.csv", Variant="too_large") == {"memory"}
+    assert bench.values("Variant", "skipped.csv", Kind="unavailable") == {"any_card", "first_card"}
 
 
 @needs("numba")

@@ -15,7 +15,7 @@ cd "$work"
 # check STATUS [FLAG...]
 check() {
   local status=0
-  ./gpu-check "${@:2}" out >output 2>&1 || status=$?
+  ./gpu-check out "${@:2}" >output 2>&1 || status=$?
   echo "status $status" >>output
   says "^status $1\$"
 }
@@ -67,6 +67,12 @@ check 0 --steps sweep
 [[ $(steps_shown) == 'devices sweep verify' ]]
 check 2 --steps sweep,prf
 says "there is no step 'prf'.* perf,"
+check 2 --steps tests perf
+says 'perf is a step'
+check 0 --steps=devices --steps sweep
+[[ $(steps_shown) == 'devices sweep verify' ]]
+check 0 --help
+says '^Usage'
 
 # Two commands run every step, and each may take under nine minutes, with time to pack the archive.
 # shellcheck disable=SC2016

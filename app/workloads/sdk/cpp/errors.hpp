@@ -22,8 +22,10 @@ inline Reply reply_to(const std::exception& error) {
   if (names("ErrorNoDevice") || names("ErrorInsufficientDriver")) {
     return Reply().text("skip", "no usable GPU (" + text + ")").flag("always", true);
   }
-  if (names("cudaErrorDevicesUnavailable")) {
-    return Reply().text("skip", "the GPU is busy or unavailable (" + text + ")").flag("busy", true);
+  if (names("busy or unavailable")) {
+    return Reply()
+        .text("error", "the GPU is busy or unavailable (" + text + ")")
+        .flag("busy", true);
   }
   const bool is_out_of_memory = names("cudaError") || names("hipError")
                                     ? names("ErrorMemoryAllocation") || names("ErrorOutOfMemory")

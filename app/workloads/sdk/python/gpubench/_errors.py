@@ -24,7 +24,9 @@ _SIGNS_OF_NO_MEMORY = (
     "cudaErrorMemoryAllocation",
     "hipErrorOutOfMemory",
     "CUDA error: out of memory",
+    "CUDA out of memory",
     "HIP error: out of memory",
+    "HIP out of memory",
     "ResourceExhaustedError",
     "Dst tensor is not initialized",  # TensorFlow, when an upload finds no room.
     "Failed to allocate",
@@ -44,6 +46,8 @@ _SIGNS_OF_NO_GPU = (
     "No HIP GPUs",
     "No visible GPU devices",
     "hipErrorNoDevice",
+    '"cuda" device requested but',
+    "Invalid device identifier: cuda",
     "Unknown backend",
     "DEVICE_NOT_FOUND",
     "PLATFORM_NOT_FOUND",
@@ -69,7 +73,8 @@ def _headline(error: BaseException) -> str:
     return type(error).__name__ + (f": {first_line}" if first_line else "")
 
 
-def _skip(error: BaseException) -> dict[str, object] | None:
+def _of_the_machine(error: BaseException) -> dict[str, object] | None:
+    """The reply, if the cause lies in the machine and not in the workload."""
     text = f"{type(error).__name__}: {error}"
     if isinstance(error, Skip):
         return {"skip": str(error) or "it raised gpubench.Skip", "always": True}
@@ -81,7 +86,7 @@ def _skip(error: BaseException) -> dict[str, object] | None:
     if any(sign in text for sign in _SIGNS_OF_NO_GPU):
         return {"skip": f"no usable GPU ({_headline(error)})", "always": True}
     if any(sign in text for sign in _SIGNS_OF_BUSY_GPU):
-        return {"skip": f"the GPU is busy or unavailable ({_headline(error)})", "busy": True}
+        return {"error": f"the GPU is busy or unavailable ({_headline(error)})", "busy": True}
     if (
         isinstance(error, MemoryError)
         or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
@@ -110,7 +115,7 @@ def reply_to(error: BaseException, path: str) -> dict[str, object]:
     if isinstance(error, WorkloadError):
         return {"error": f"{error}{_place(error, path)}"}
     failure = {"error": _headline(error) + _place(error, path), "traceback": _traceback(error)}
-    return _skip(error) or dict(failure)
+    return _of_the_machine(error) or dict(failure)
 
 
 def reply_to_loading(error: BaseException, path: str) -> dict[str, object]:
