@@ -117,6 +117,34 @@ def test_a_pyopencl_download_that_was_only_started_is_waited_for(
     assert min(bench.times("unwaited")) >= 45
 
 
+@needs("pyopencl")
+def test_a_pyopencl_kernel_that_writes_into_host_memory_is_waited_for(bench, monkeypatch):
+    monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    bench.write_beside_reference("""
+        import functools, threading
+
+        @functools.cache
+        def prepared():
+            import pyopencl as cl
+            queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+            source = "kernel void twice(global double* x) { x[get_global_id(0)] *= 2; }"
+            return queue, cl.Program(queue.context, source).build().twice, []
+
+        @gpubench.gpu
+        def unwaited(x):
+            import pyopencl as cl
+            queue, twice, kept = prepared()
+            result = x.copy()
+            kept.append(cl.Buffer(queue.context, cl.mem_flags.USE_HOST_PTR, hostbuf=result))
+            gate = cl.UserEvent(queue.context)
+            twice(queue, x.shape, None, kept[-1], wait_for=[gate])
+            threading.Timer(0.05, gate.set_status, [cl.command_execution_status.COMPLETE]).start()
+            return result
+        """)
+    bench.measure()
+    assert min(bench.times("unwaited")) >= 45
+
+
 @needs("warp")
 def test_a_warp_array_is_read_and_shows_its_side(bench):
     bench.write_beside_reference("""

@@ -9,23 +9,25 @@ from typing import Any, Callable
 
 Wait = Callable[[], object]
 
-# PyOpenCL's calls that can fill host memory after they return. Each takes its queue first.
+# PyOpenCL's calls that can fill host memory after they return, as a kernel does through a buffer
+# over a host array. Each takes its queue first.
 _OPENCL_DOWNLOADS = {
-    "pyopencl": ("enqueue_map_buffer", "enqueue_map_image"),
+    "pyopencl": ("enqueue_map_buffer", "enqueue_map_image", "enqueue_nd_range_kernel"),
     "pyopencl._cl": (
         "_enqueue_read_buffer",
         "_enqueue_read_buffer_rect",
         "_enqueue_read_image",
         "_enqueue_svm_map",
         "_enqueue_svm_memcpy",
+        "enqueue_nd_range_kernel",
     ),
 }
-_downloading_queues: list[Any] = []
+_downloading_queues: set[Any] = set()
 
 
 def _noting_its_queue(enqueue: Callable[..., Any]) -> Callable[..., Any]:
     def noting(queue: Any, *arguments: Any, **keywords: Any) -> Any:
-        _downloading_queues.append(queue)
+        _downloading_queues.add(queue)
         return enqueue(queue, *arguments, **keywords)
 
     return noting
