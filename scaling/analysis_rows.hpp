@@ -42,6 +42,7 @@ struct SummaryRow {
   std::optional<double> one_thread_ms;  ///< As in `CaseNote`.
   std::optional<double> context_ms;     ///< Starting its device, once.
   std::optional<std::uint32_t> run;     ///< That of its last row, in `Results::runs`.
+  std::optional<std::uint32_t> note;    ///< In that run's `case_notes`.
 };
 
 struct Parallel1Row {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two groups of rules behind `find_caveats`, and what they look at.
+// The three groups of rules behind `find_caveats`, and what they look at.
 
 #include <cstdint>
 #include <map>
@@ -19,7 +19,9 @@ struct Evidence {
   const Results* results = nullptr;
   CasesBySize cpu;
   CasesBySize gpu;
+  std::vector<const SummaryRow*> invalid;
   std::vector<const Skip*> cpu_skips;
+  std::vector<const Skip*> gpu_skips;
   std::set<std::int64_t> swept_sizes;  ///< Those that the CPU ran at outside a crossover search.
   /// Where the GPU gains most, which the headline quotes. None if the sides share no size.
   std::optional<std::int64_t> peak_size;
@@ -27,8 +29,16 @@ struct Evidence {
   [[nodiscard]] const RunRecord* run_of(const SummaryRow& row) const {
     return row.run ? &results->runs.at(*row.run) : nullptr;
   }
+  [[nodiscard]] const CaseNote* note_on(const SummaryRow& row) const {
+    return row.note ? &run_of(row)->case_notes.at(*row.note) : nullptr;
+  }
+  [[nodiscard]] const CasesBySize& side(DeviceType type) const {
+    return type == DeviceType::Cpu ? cpu : gpu;
+  }
 };
 
+/// Whether a person's own code did what it says, and whether all of it had its say.
+void check_own_code(const Evidence& evidence, std::vector<Caveat>& caveats);
 /// Whether the timings can be believed, and are of like work.
 void check_timings(const Evidence& evidence, std::vector<Caveat>& caveats);
 /// Whether each side was given its best chance.

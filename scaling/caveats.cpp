@@ -37,12 +37,23 @@ std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysi
                     .cpu = cases_of(analysis, task, machine, DeviceType::Cpu),
                     .gpu = cases_of(analysis, task, gpu_machine.empty() ? machine : gpu_machine,
                                     DeviceType::Gpu)};
+  const auto is_of_verdict = [&](const auto& row, DeviceType side) {
+    const bool is_elsewhere = side == DeviceType::Gpu && !gpu_machine.empty();
+    return row.task == task && row.machine == (is_elsewhere ? gpu_machine : machine) &&
+           !row.facts.ranks;
+  };
   for (const Skip& skip : results.skips) {
-    const RunRecord* run =
-        skip.task == task && skip.machine == machine ? results.find_run(skip.run_id) : nullptr;
-    if (run != nullptr && (run->study == Study::Strong || run->study == Study::Crossover) &&
-        skip.device_type == DeviceType::Cpu && !skip.facts.ranks) {
-      evidence.cpu_skips.push_back(&skip);
+    const DeviceType side = skip.device_type.value_or(DeviceType::Cpu);
+    const RunRecord* run = is_of_verdict(skip, side) ? results.find_run(skip.run_id) : nullptr;
+    if (run != nullptr && (run->study == Study::Strong || run->study == Study::Crossover)) {
+      (side == DeviceType::Cpu ? evidence.cpu_skips : evidence.gpu_skips).push_back(&skip);
+    }
+  }
+  for (const auto* rows : {&analysis.summary, &analysis.crossover_summary}) {
+    for (const SummaryRow& row : *rows) {
+      if (!row.valid && is_of_verdict(row, row.device_type)) {
+        evidence.invalid.push_back(&row);
+      }
     }
   }
   for (const SummaryRow& row : analysis.summary) {
@@ -60,6 +71,7 @@ std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysi
     }
   }
   std::vector<Caveat> caveats;
+  check_own_code(evidence, caveats);
   check_timings(evidence, caveats);
   check_fairness(evidence, caveats);
   return caveats;

@@ -125,14 +125,45 @@ struct NotValidated {
   std::vector<std::string> variants;
 };
 
+/// A workload's reference can validate nothing, at least at this size.
+struct FaultyReference {
+  ReferenceFault fault = ReferenceFault::Unrepeatable;
+  std::int64_t size = 0;
+};
+
+/// These were declared a GPU's, but nothing showed that they used one.
+struct UnseenGpu {
+  std::vector<std::string> variants;
+};
+
+/// Variants of a workload that are not in the verdict, and that were or may be a side's fastest.
+struct LeftOut {
+  struct Variant {
+    std::string name;
+    DeviceType side = DeviceType::Cpu;
+    std::int64_t size = 0;              ///< The first at which it counts.
+    bool is_invalid = false;            ///< Otherwise it was skipped, or failed.
+    std::optional<NearMiss> near_miss;  ///< What admits it at every size.
+  };
+  std::vector<Variant> variants;
+};
+
+/// A workload's best variant cannot have read its input and written its result.
+struct FasterThanMemory {
+  std::string variant;
+  std::int64_t size = 0;
+  double time_ms = 0;
+  double bytes = 0;
+};
+
 }  // namespace caveat
 
-using Caveat = std::variant<caveat::TextbookCpu, caveat::TextbookGpu, caveat::UnknownEffort,
-                            caveat::PartOfMachine, caveat::IdleCores, caveat::LibraryLimit,
-                            caveat::UnknownBlas, caveat::SerialCpu, caveat::MissingCpuVariant,
-                            caveat::FallingTime, caveat::NoTransfers, caveat::UnlikePrecision,
-                            caveat::UnlikeInput, caveat::NoCommonSize, caveat::Tf32,
-                            caveat::SlowFp64, caveat::NotValidated>;
+using Caveat = std::variant<
+    caveat::TextbookCpu, caveat::TextbookGpu, caveat::UnknownEffort, caveat::PartOfMachine,
+    caveat::IdleCores, caveat::LibraryLimit, caveat::UnknownBlas, caveat::SerialCpu,
+    caveat::MissingCpuVariant, caveat::FallingTime, caveat::NoTransfers, caveat::UnlikePrecision,
+    caveat::UnlikeInput, caveat::NoCommonSize, caveat::Tf32, caveat::SlowFp64, caveat::NotValidated,
+    caveat::FaultyReference, caveat::UnseenGpu, caveat::LeftOut, caveat::FasterThanMemory>;
 
 /// What a GPU's link is taken not to pass, one way: 16 lanes of PCIe 5.
 inline constexpr double fastest_link_gigabytes_per_second = 64;

@@ -96,10 +96,12 @@ struct Sample {
   bool validated = true;  ///< False where nobody checked the output; `valid` is then true.
 
   /// Whether something other than gpubench timed it. gpubench gives each of its rows a run and a
-  /// count of repetitions. It adds an error or a checksum, but under a workload's own check.
+  /// count of repetitions. It adds an error or a checksum, except for a workload that has its own
+  /// check or whose reference can validate nothing.
   [[nodiscard]] bool is_foreign() const {
-    const bool has_own_check = validated && case_runs && facts.effort && problem.bytes_in;
-    return run_id.empty() || !iterations || !(max_error || checksum || has_own_check);
+    const bool is_workload =
+        (validated || !device.empty()) && case_runs && facts.effort && problem.bytes_in;
+    return run_id.empty() || !iterations || !(max_error || checksum || is_workload);
   }
 
   bool operator==(const Sample&) const = default;

@@ -97,6 +97,18 @@ struct ClockRecord {
   bool operator==(const ClockRecord&) const = default;
 };
 
+/// Why a workload's reference can validate nothing.
+enum class ReferenceFault : std::uint8_t { Unrepeatable, AllNan };
+
+/// The tolerances that would admit a result that is invalid, but close. One that is not needed is
+/// 0.
+struct NearMiss {
+  double tolerance = 0;
+  double absolute_tolerance = 0;
+
+  bool operator==(const NearMiss&) const = default;
+};
+
 /// What is known of a case as a whole.
 struct CaseNote {
   std::string task;
@@ -107,6 +119,10 @@ struct CaseNote {
   std::string runtime;  ///< `DeviceRecord::runtime` of its devices; empty if it used none.
   /// Of a CPU variant that was given every core and starts its own threads: its time on one.
   std::optional<double> one_thread_ms;
+  /// It was declared a GPU's, but nothing showed that it used one, so its rows are a CPU's.
+  bool is_gpu_unseen = false;
+  std::optional<ReferenceFault> reference_fault;
+  std::optional<NearMiss> near_miss;
 
   bool operator==(const CaseNote&) const = default;
 };
@@ -130,6 +146,11 @@ struct RunRecord {
 
   bool operator==(const RunRecord&) const = default;
 };
+
+/// Where `RunRecord::options` keeps the fingerprint of a task that is a person's own workload.
+[[nodiscard]] inline std::string fingerprint_key(const std::string& task) {
+  return "the code of " + task;
+}
 
 /// These name the first difference, as in "CPU: A, against B", or give nothing if there is none.
 /// Hardware is the same when the CPU and GPU models and counts are.

@@ -52,6 +52,7 @@ SummaryRow summarise_case(const CaseSamples& measured) {
 }
 
 void add_note(SummaryRow& row, const CaseNote& note, const RunRecord& run) {
+  row.note = static_cast<std::uint32_t>(&note - run.case_notes.data());
   row.cold_ms = note.cold_ms;
   row.one_thread_ms = note.one_thread_ms;
   for (const DeviceRecord& device : run.machine.devices) {  // A card has one for each runtime.

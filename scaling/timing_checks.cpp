@@ -75,6 +75,14 @@ bool was_skipped_as_slower(const Evidence& evidence, const std::string& variant,
   });
 }
 
+bool is_named_as_left_out(const std::string& variant, const std::vector<Caveat>& caveats) {
+  return std::ranges::any_of(caveats, [&](const Caveat& caveat) {
+    const auto* left_out = std::get_if<caveat::LeftOut>(&caveat);
+    return left_out != nullptr &&
+           std::ranges::count(left_out->variants, variant, &caveat::LeftOut::Variant::name) > 0;
+  });
+}
+
 /// A crossover search keeps only each size's best variant, so its sizes are left out.
 void check_best_cpu_ran(const Evidence& evidence, std::vector<Caveat>& caveats) {
   const SummaryRow* earlier_best = nullptr;
@@ -86,7 +94,8 @@ void check_best_cpu_ran(const Evidence& evidence, std::vector<Caveat>& caveats) 
     if (earlier_best != nullptr && gpu != evidence.gpu.end() &&
         winner_of(rows.front()->time, gpu->second.front()->time) == Winner::Gpu &&
         std::ranges::find(rows, earlier_best->variant, &SummaryRow::variant) == rows.end() &&
-        !was_skipped_as_slower(evidence, earlier_best->variant, size)) {
+        !was_skipped_as_slower(evidence, earlier_best->variant, size) &&
+        !is_named_as_left_out(earlier_best->variant, caveats)) {
       caveats.emplace_back(
           caveat::MissingCpuVariant{earlier_best->variant, earlier_best->size, size});
       return;
@@ -156,7 +165,8 @@ void check_validation(const Evidence& evidence, std::vector<Caveat>& caveats) {
   for (const CasesBySize* side : {&evidence.cpu, &evidence.gpu}) {
     for (const auto& [size, rows] : *side) {
       for (const SummaryRow* row : rows) {
-        if (!row->validated) {
+        // A workload's faulty reference has a caveat of its own.
+        if (!row->validated && evidence.note_on(*row) == nullptr) {
           variants.insert(row->variant);
         }
       }

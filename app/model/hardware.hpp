@@ -25,6 +25,7 @@ struct Hardware {
   std::string rank_without_gpu;  ///< Why some rank has no CUDA device; empty if all have one.
   /// How long an idle card must work before its clocks and its link are at full speed.
   double gpu_wake_ms = 250;
+  std::string device_folder = "/dev";
 
   std::function<std::uint64_t()> available_memory;
   /// Both create the device's context; the second gives the milliseconds that it took.

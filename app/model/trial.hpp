@@ -7,6 +7,7 @@
 
 #include "kernels/solver.hpp"
 #include "scaling/facts.hpp"
+#include "scaling/run_record.hpp"
 
 namespace gpubench::app {
 
@@ -43,6 +44,9 @@ struct Findings {
   std::optional<double> bytes_in;
   std::optional<double> bytes_out;
   std::optional<double> one_thread_ms;  ///< Of a variant that starts its own threads.
+  bool is_gpu_unseen = false;           ///< These three are as in `scaling::CaseNote`.
+  std::optional<scaling::ReferenceFault> reference_fault;
+  std::optional<scaling::NearMiss> near_miss;
   std::vector<std::string> notes;
 };
 

@@ -24,9 +24,10 @@ constexpr double forecast_margin = 1.25;
 struct Outcome {
   double ms = 0;
   bool on_gpu = false;
+  bool valid = true;
 };
 
-/// A variant that has had a valid result at every size so far.
+/// A variant that has had a valid result, or nearly, at every size so far.
 struct GrowingCase {
   Case planned;
   Outcome last;
@@ -34,7 +35,7 @@ struct GrowingCase {
   std::optional<SkipDecision> left_behind;
 };
 
-/// What a resumed run has already: nothing for a case that was skipped or invalid.
+/// What a resumed run has already: nothing for a case that was skipped or far from valid.
 using Finished = std::map<scaling::CaseKey, std::optional<Outcome>>;
 
 Finished finished_cases(scaling::Study study, Recording& recording) {
@@ -47,10 +48,16 @@ Finished finished_cases(scaling::Study study, Recording& recording) {
   }
   const scaling::Results stored = recording.stored_before();
   for (const scaling::CaseSamples& earlier : stored.of(study).cases) {
-    if (earlier.valid) {
-      finished[{earlier.task, earlier.variant, earlier.size}] = Outcome{
-          scaling::median(earlier.times_ms), earlier.device_type == scaling::DeviceType::Gpu};
-    } else {
+    const auto is_near_miss = [&](const scaling::CaseNote& note) {
+      return note.near_miss && note.task == earlier.task && note.variant == earlier.variant &&
+             note.size == earlier.size;
+    };
+    if (earlier.valid || std::ranges::any_of(recording.folder().run().case_notes, is_near_miss)) {
+      finished[{earlier.task, earlier.variant, earlier.size}] =
+          Outcome{scaling::median(earlier.times_ms),
+                  earlier.device_type == scaling::DeviceType::Gpu, earlier.valid};
+    }
+    if (!earlier.valid) {
       recording.fault(
           fmt::format("{} {} {} gave a wrong result", earlier.task, earlier.size, earlier.variant));
     }
@@ -111,7 +118,7 @@ class Growth {
   [[nodiscard]] const GrowingCase* best_on(bool gpu) const {
     const GrowingCase* best = nullptr;
     for (const GrowingCase& variant : growing_) {
-      if (!variant.left_behind && variant.last.on_gpu == gpu &&
+      if (!variant.left_behind && variant.last.valid && variant.last.on_gpu == gpu &&
           (best == nullptr || variant.last.ms < best->last.ms)) {
         best = &variant;
       }
@@ -129,11 +136,12 @@ class Growth {
       return std::nullopt;
     }
     const std::optional<Measurement> measured = measurer_.measure(planned);
-    if (!measured || !measured->check.valid) {
+    if (!measured || !(measured->check.valid || measured->findings.near_miss)) {
       return std::nullopt;
     }
     return Outcome{scaling::median(measured->times()),
-                   measured->findings.on_gpu.value_or(is_on_gpu(planned.variant, hardware()))};
+                   measured->findings.on_gpu.value_or(is_on_gpu(planned.variant, hardware())),
+                   measured->check.valid};
   }
 
   void measure_all_at(std::size_t size, double deadline_ms) {
@@ -165,7 +173,7 @@ class Growth {
     const std::optional<FarBehind>& rule = protocol_->skips;
     for (GrowingCase& variant : growing_) {
       const GrowingCase* const best = best_on(variant.last.on_gpu);
-      if (variant.left_behind || best == &variant) {
+      if (variant.left_behind || best == nullptr || variant.last.ms <= best->last.ms) {
         continue;
       }
       const double ms = variant.last.ms;

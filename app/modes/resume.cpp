@@ -8,6 +8,7 @@
 #include "app/cli/parse.hpp"
 #include "app/modes/crossover/after_sweep.hpp"
 #include "app/record/describe_run.hpp"
+#include "app/record/private_paths.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/results_folder.hpp"
 
@@ -44,9 +45,9 @@ std::optional<Invocation> interrupted_invocation(const Program& program, const O
         fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",
                     fmt::join(run->command_line, " ")));
   }
-  Invocation invocation{
-      program, parse_options({run->command_line.begin() + 1, run->command_line.end()}, flags),
-      program.probe_hardware(), run};
+  std::vector<std::string> arguments(run->command_line.begin() + 1, run->command_line.end());
+  std::ranges::transform(arguments, arguments.begin(), with_home_expanded);
+  Invocation invocation{program, parse_options(arguments, flags), program.probe_hardware(), run};
   require_same_machine_and_build(*run, invocation.hardware);
   invocation.destination.folder = folder;
   invocation.destination.machine = run->machine.name;

@@ -12,6 +12,7 @@
 #include "app/plan/plan_notes.hpp"
 #include "app/plan/variant_selector.hpp"
 #include "app/process/status.hpp"
+#include "scaling/run_record.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -114,8 +115,6 @@ void require_work(const Plan& plan, const Request& request) {
 
 }  // namespace
 
-std::string fingerprint_key(const Workload& workload) { return "the code of " + workload.name(); }
-
 std::vector<Case> Plan::cases_of(const Workload& workload) const {
   std::vector<Case> own;
   std::ranges::copy_if(cases, std::back_inserter(own),
@@ -128,7 +127,8 @@ Plan make_plan(const Request& request, const Hardware& hardware) {
   Plan plan{.study = request.study, .resume_conditions = request.resume_conditions};
   for (const TaskRequest& task : request.tasks) {
     if (!task.workload->fingerprint.empty()) {
-      plan.resume_conditions[fingerprint_key(*task.workload)] = task.workload->fingerprint;
+      plan.resume_conditions[scaling::fingerprint_key(task.workload->name())] =
+          task.workload->fingerprint;
     }
     for (Case& planned : sized_cases(task, request, selector)) {
       check_memory(planned, request, hardware);

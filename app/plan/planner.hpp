@@ -9,9 +9,6 @@
 
 namespace gpubench::app {
 
-/// Where `Plan::resume_conditions`, and then a run's options, keep a workload's fingerprint.
-[[nodiscard]] std::string fingerprint_key(const Workload& workload);
-
 struct Plan {
   scaling::Study study = scaling::Study::Strong;
   std::vector<Case> cases;  ///< By task, then by rising size.

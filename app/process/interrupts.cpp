@@ -35,7 +35,7 @@ void Interrupts::listen() {
       if (last_action_) {
         last_action_();
       }
-      std::_Exit(128 + number);
+      std::quick_exit(128 + number);
     });
     listener = thread.native_handle();
     thread.detach();

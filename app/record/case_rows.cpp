@@ -41,7 +41,8 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
                          .base_size = measured.weak_base,
                          .workers = measured.scaled_for,
                          .facts = measured.variant.facts(),
-                         .problem = problem_of(measured, found, side)};
+                         .problem = problem_of(measured, found, side),
+                         .validated = !found.reference_fault};
   if (found.threads) {
     common.facts.threads = found.threads;
   }
@@ -66,7 +67,10 @@ scaling::CaseNote note_on(const Case& measured, const Measurement& measurement,
                          .variant = key.variant,
                          .size = key.size,
                          .cold_ms = measurement.cold_ms,
-                         .one_thread_ms = measurement.findings.one_thread_ms};
+                         .one_thread_ms = measurement.findings.one_thread_ms,
+                         .is_gpu_unseen = measurement.findings.is_gpu_unseen,
+                         .reference_fault = measurement.findings.reference_fault,
+                         .near_miss = measurement.findings.near_miss};
   if (const std::optional<gpu::Runtime> runtime = measured.variant.family->runtime) {
     note.runtime = gpu::name_of(*runtime);
   }

@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
 #include "app/record/build_facts.hpp"
+#include "app/record/private_paths.hpp"
 #include "cpu/host/cgroup.hpp"
 #include "cpu/host/conditions.hpp"
 #include "reporting/text/text.hpp"
@@ -34,6 +36,8 @@ constexpr std::array recorded_variables{"OMP_NUM_THREADS",
                                         "CUDA_MODULE_LOADING",
                                         "CUDA_LAUNCH_BLOCKING",
                                         "NVIDIA_TF32_OVERRIDE",
+                                        "JAX_DEFAULT_MATMUL_PRECISION",
+                                        "TRITON_F32_DEFAULT",
                                         "CUBLAS_EMULATE_SINGLE_PRECISION",
                                         "CUBLAS_EMULATE_DOUBLE_PRECISION",
                                         "CUBLAS_EMULATION_STRATEGY",
@@ -108,7 +112,8 @@ scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
       .build = describe_build(),
       .physical_cores = context.destination.physical_cores,
       .notes = plan.notes};
-  std::ranges::copy(context.arguments, std::back_inserter(run.command_line));
+  std::ranges::transform(run.notes, run.notes.begin(), with_short_paths);
+  std::ranges::transform(context.arguments, std::back_inserter(run.command_line), with_short_paths);
   if (const std::optional<cpu::BlasInfo>& blas = context.hardware->blas) {
     run.build.blas_max_threads = blas->max_threads;
     run.build.blas_recognised = blas->recognised;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/record/private_paths.hpp"
 #include "app/record/run_context.hpp"
 #include "scaling/payoff.hpp"
 #include "scaling/unfinished_runs.hpp"
@@ -38,7 +39,7 @@ std::string workload_flags(const Results& results) {
   std::string flags;
   for (auto word = std::ranges::find(words, "--workload");
        word != words.end() && (flags.empty() || !word->starts_with("--")); ++word) {
-    flags += ' ' + shell_word(*word);
+    flags += ' ' + shell_word(with_home_expanded(*word));
   }
   return flags;
 }

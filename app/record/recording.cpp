@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "app/record/case_in_progress.hpp"
 #include "app/record/case_rows.hpp"
 #include "app/record/conclusion.hpp"
 #include "app/record/describe_run.hpp"
+#include "app/record/private_paths.hpp"
 #include "cpu/host/process_limits.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
@@ -36,7 +38,7 @@ std::map<scaling::Study, std::string> studies_of_other_code(const std::filesyste
   }
   for (const scaling::RunRecord& run : reporting::read_runs(folder)) {
     for (const Case& planned : plan.cases) {
-      const auto code = run.options.find(fingerprint_key(*planned.workload));
+      const auto code = run.options.find(scaling::fingerprint_key(planned.workload->name()));
       if (run.study != scaling::Study::Imported && code != run.options.end() &&
           code->second != planned.workload->fingerprint) {
         studies[run.study] = planned.workload->name();
@@ -114,7 +116,7 @@ void Recording::amend(const std::function<void(scaling::RunRecord&)>& change) {
   change(record);
   for (const std::string& text : gpu::take_notes()) {
     context_.console->note(text);
-    record.notes.push_back(text);
+    record.notes.push_back(with_short_paths(text));
   }
   if (record != stored) {
     folder_.update_run(std::move(record));
@@ -146,9 +148,11 @@ void Recording::add(const Case& measured, const Measurement& measurement,
     note(text);
   }
   if (const Check& check = measurement.check; !check.valid) {
-    fault(fmt::format("{} gave a wrong result{} (error {:.3g}){}", measured.label(),
-                      check.culprit.empty() ? "" : " on " + check.culprit, check.max_error,
-                      check.explanation.empty() ? "" : ": " + check.explanation));
+    fault(fmt::format(
+        "{} gave a wrong result{}{}{}", measured.label(),
+        check.culprit.empty() ? "" : " on " + check.culprit,
+        std::isnan(check.max_error) ? "" : fmt::format(" (error {:.3g})", check.max_error),
+        check.explanation.empty() ? "" : ": " + check.explanation));
   }
 }
 
@@ -158,7 +162,7 @@ void Recording::add(std::vector<scaling::BatchJob> batch) {
 }
 
 void Recording::skip(const Case& skipped, scaling::SkipKind kind, const std::string& reason) {
-  folder_.append_skip(skip_of(skipped, kind, reason, *context_.hardware));
+  folder_.append_skip(skip_of(skipped, kind, with_short_paths(reason), *context_.hardware));
   ++skipped_;
   last_skip_reason_ = reason;
 }
@@ -171,8 +175,9 @@ void Recording::fail(const Case& failed, const std::string& cause) {
 void Recording::note(const std::string& text) {
   context_.console->note(text);
   amend([&](scaling::RunRecord& record) {
-    if (std::ranges::count(record.notes, text) == 0) {
-      record.notes.push_back(text);
+    if (const std::string stored = with_short_paths(text);
+        std::ranges::count(record.notes, stored) == 0) {
+      record.notes.push_back(stored);
     }
   });
 }

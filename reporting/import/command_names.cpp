@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <iterator>
 #include <set>
 #include <sstream>
@@ -16,6 +17,40 @@ using CommandWords = std::vector<std::string>;
 CommandWords split_at_spaces(const std::string& line) {
   std::istringstream stream(line);
   return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Such as "gpu" or "4096". Anything longer or odder may be a key or a private name.
+bool is_short_plain_word(std::string_view value) {
+  constexpr std::size_t longest = 12;
+  const std::size_t digits = value.find_first_of("0123456789");
+  const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+  const bool ends_in_number = value.find_first_not_of("0123456789.", digits) == std::string::npos;
+  return value.size() <= longest && ends_in_number &&
+         std::ranges::all_of(value.substr(0, digits), is_letter);
+}
+
+/// Names are shared, so they keep no variable's value, and an option's only if it is plain.
+CommandWords without_private_values(const CommandWords& words) {
+  CommandWords kept;
+  char open_quote = 0;  // Of a value that goes on in the next word.
+  bool follows_option = false;
+  for (const std::string& word : words) {
+    const std::size_t equals = word.find('=');
+    const bool is_option = word.starts_with('-');
+    if (open_quote == 0 && equals != std::string::npos && (is_option || !follows_option)) {
+      const bool is_plain = is_option && is_short_plain_word(word.substr(equals + 1));
+      kept.push_back(is_plain ? word : word.substr(0, equals));
+    } else if (open_quote == 0 && (is_option || !follows_option || is_short_plain_word(word))) {
+      kept.push_back(word);
+    }
+    follows_option = is_option && equals == std::string::npos;
+    for (const char letter : word) {
+      if ((letter == '"' || letter == '\'') && (open_quote == 0 || open_quote == letter)) {
+        open_quote = open_quote == 0 ? letter : char{0};
+      }
+    }
+  }
+  return kept;
 }
 
 /// Whether the two differ only where each has its own size.
@@ -66,7 +101,7 @@ struct Series {
         fixed.push_back(word);
       }
     }
-    return fixed;
+    return without_private_values(fixed);
   }
 };
 
@@ -124,7 +159,7 @@ CommandWords name_series(const std::vector<Series>& series) {
   if (!are_distinct(names)) {
     for (std::size_t i = 0; i < names.size(); ++i) {
       for (const auto& [parameter, value] : series[i].commands.front()->parameters) {
-        names[i] += ' ' + value;
+        names[i] += is_short_plain_word(value) ? ' ' + value : "";
       }
     }
   }

@@ -1,6 +1,9 @@
 #include "reporting/prose/caveats.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "reporting/prose/words.hpp"
 
@@ -16,6 +19,22 @@ std::string sizes_text(const std::vector<std::int64_t>& sizes) {
     texts.push_back(size_text(size));
   }
   return listed(texts, 5);
+}
+
+std::string variant_names(const std::vector<std::string>& variants) {
+  std::vector<std::string> names(variants.size());
+  std::ranges::transform(variants, names.begin(),
+                         [](const std::string& variant) { return name_text(variant); });
+  return listed(names, 4);
+}
+
+std::string why_left_out(const caveat::LeftOut::Variant& variant) {
+  const std::string size = size_text(variant.size);
+  std::string reason = (variant.is_invalid ? "invalid at size " : "no result at size ") + size;
+  if (variant.near_miss) {
+    reason += fmt::format(", but {} admits it", settings_that_admit(*variant.near_miss));
+  }
+  return fmt::format("{} ({})", name_text(variant.name), reason);
 }
 
 struct Wording {
@@ -153,13 +172,51 @@ struct Wording {
   }
 
   Doubt operator()(const caveat::NotValidated& it) const {
-    std::vector<std::string> names;
-    names.reserve(it.variants.size());
-    for (const std::string& variant : it.variants) {
-      names.push_back(name_text(variant));
-    }
     return {fmt::format("The results of {} were not validated, and a wrong one can be fast.",
-                        listed(names, 4))};
+                        variant_names(it.variants))};
+  }
+
+  Doubt operator()(const caveat::FaultyReference& it) const {
+    if (it.fault == scaling::ReferenceFault::AllNan) {
+      return {fmt::format("The results were not validated: the reference is all NaN at size {}.",
+                          size_text(it.size)),
+              "Look for an overflow or a division by zero, or give setup another input."};
+    }
+    return {fmt::format("The results were not validated: the reference differs from itself at size "
+                        "{}, as with random numbers or unordered output.",
+                        size_text(it.size)),
+            "Draw random numbers in setup, or define canonical or check."};
+  }
+
+  Doubt operator()(const caveat::UnseenGpu& it) const {
+    return {fmt::format("Nothing shows that {} used a GPU, so {} times count as the CPU's.",
+                        variant_names(it.variants), it.variants.size() == 1 ? "its" : "their"),
+            "If the GPU is one that gpubench cannot see, name it in the variant's device."};
+  }
+
+  Doubt operator()(const caveat::LeftOut& it) const {
+    std::vector<std::string> sentences;
+    for (const scaling::DeviceType side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
+      std::vector<std::string> variants;
+      for (const caveat::LeftOut::Variant& variant : it.variants) {
+        if (variant.side == side) {
+          variants.push_back(why_left_out(variant));
+        }
+      }
+      if (!variants.empty()) {
+        sentences.push_back(fmt::format("The {}'s fastest variant may be left out: {}.",
+                                        side == scaling::DeviceType::Cpu ? "CPU" : "GPU",
+                                        listed(variants, 4)));
+      }
+    }
+    return {fmt::to_string(fmt::join(sentences, " "))};
+  }
+
+  Doubt operator()(const caveat::FasterThanMemory& it) const {
+    return {fmt::format(
+                "{} is faster than memory: {} for {:.0f} MB of input and result at size {}.",
+                name_text(it.variant), time_text(it.time_ms), it.bytes / 1e6, size_text(it.size)),
+            "If it returns a cached result or a view, that is not the time of the work."};
   }
 };
 
@@ -169,6 +226,17 @@ std::vector<scaling::Caveat> caveats_of(const Matchup& matchup, const scaling::R
                                         const scaling::Analysis& analysis) {
   return scaling::find_caveats(results, analysis, matchup.task, matchup.machine,
                                matchup.gpu_machine);
+}
+
+std::string settings_that_admit(const scaling::NearMiss& miss) {
+  std::vector<std::string> settings;
+  if (miss.tolerance > 0) {
+    settings.push_back(fmt::format("tolerance = {:.2g}", miss.tolerance));
+  }
+  if (miss.absolute_tolerance > 0) {
+    settings.push_back(fmt::format("absolute_tolerance = {:.2g}", miss.absolute_tolerance));
+  }
+  return listed(settings);
 }
 
 Doubt worded(const scaling::Caveat& caveat, bool compared) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "reporting/prose/doubt.hpp"
@@ -11,6 +12,9 @@ namespace gpubench::reporting {
 [[nodiscard]] std::vector<scaling::Caveat> caveats_of(const Matchup& matchup,
                                                       const scaling::Results& results,
                                                       const scaling::Analysis& analysis);
+
+/// As a workload's file spells them: "tolerance = 0.002".
+[[nodiscard]] std::string settings_that_admit(const scaling::NearMiss& miss);
 
 /// `compared` is whether a GPU met the CPU.
 [[nodiscard]] Doubt worded(const scaling::Caveat& caveat, bool compared);

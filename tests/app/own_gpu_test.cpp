@@ -1,5 +1,8 @@
 // A person's own GPU variant, which chooses its device itself.
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "tests/app/harness.hpp"
@@ -8,8 +11,8 @@ namespace gpubench::test {
 namespace {
 
 /// Its GPU variant notes which cards it is shown, and says where it ran as `checked` tells it to.
-void write_workload(const std::string& checked) {
-  write_file("mine", R"(#!/usr/bin/env bash
+void write_workload(const std::string& checked, const std::string& first_command = "") {
+  write_file("mine", "#!/usr/bin/env bash\n" + first_command + R"(
 echo '{"gpubench": 1}' >&4
 while read -r verb argument <&3; do
   case $verb/$variant in
@@ -32,7 +35,7 @@ done
 class ChosenCard : public ScriptedTest {
  protected:
   ChosenCard() {
-    write_workload("");
+    write_workload(R"(, "side": "gpu")");
     hardware.gpu_wake_ms = 0;  // Its runs do not advance the scripted clock.
     add_gpu("First");
     add_gpu("Second");
@@ -77,6 +80,46 @@ TEST_F(ChosenCard, IsLeftFreeByGpubenchItself) {
   EXPECT_STATUS(gpubench("--workload mine --crossover --budget 5"), 0);
 }
 
+class DeviceFiles : public ScriptedTest {
+ protected:
+  DeviceFiles() {
+    hardware.gpu_wake_ms = 0;
+    std::filesystem::create_directories("dev/dri");
+    hardware.device_folder = std::filesystem::canonical("dev").string();
+  }
+
+  bool is_on_gpu_after(const std::string& command, const std::string& checked = "") {
+    write_workload(checked, command);
+    const auto outcome = gpubench("--workload mine --sizes 8 " + once);
+    EXPECT_STATUS(outcome, 0);
+    const bool on_gpu = read_file("results/raw_results.csv").find(",gpu,") != std::string::npos;
+    EXPECT_NE(outcome.out.find("Nothing shows that card used a GPU") != std::string::npos, on_gpu);
+    return on_gpu;
+  }
+};
+
+TEST_F(DeviceFiles, ShowThatAVariantUsedAGpu) {
+  for (const std::string file : {"nvidia0", "nvidiactl", "kfd", "dri/renderD128", "dxg"}) {
+    EXPECT_TRUE(is_on_gpu_after("exec 20>dev/" + file)) << file;
+  }
+  EXPECT_TRUE(is_on_gpu_after("exec 20>dev/kfd; sleep 600 & exec 20>&-"));
+}
+
+TEST_F(DeviceFiles, ShowNothingIfTheyAreOthersOrTheResultSaysOtherwise) {
+  EXPECT_FALSE(is_on_gpu_after(""));
+  EXPECT_FALSE(is_on_gpu_after("exec 20>dev/dri/card0 21>nvidia0"));
+  EXPECT_FALSE(is_on_gpu_after("exec 20>dev/nvidia0", R"(, "side": "cpu")"));
+}
+
+TEST_F(DeviceFiles, AreNotInheritedFromGpubench) {
+  const int opened = open("dev/nvidia0", O_CREAT | O_RDONLY, 0600);
+  const int high = fcntl(opened, F_DUPFD, 100);
+  ASSERT_GE(high, 100);
+  EXPECT_FALSE(is_on_gpu_after(""));
+  close(opened);
+  close(high);
+}
+
 class HotCard : public AppTest {
  protected:
   HotCard() {
@@ -97,13 +140,13 @@ TEST_F(HotCard, ThrottlesTheVariantThatRanOnIt) {
   EXPECT_TRUE(is_throttled(on_hot));
   EXPECT_THAT(gpubench("--recalc").out, HasSubstr("1 case is throttled"));
   EXPECT_TRUE(is_throttled(on_hot, "--crossover --budget 30"));
-  EXPECT_TRUE(is_throttled("", "--sizes 8 --gpu 1"));
+  EXPECT_TRUE(is_throttled(R"(, "side": "gpu")", "--sizes 8 --gpu 1"));
 }
 
 TEST_F(HotCard, ThrottlesNoOther) {
   EXPECT_FALSE(is_throttled(R"(, "side": "gpu", "device": "Cool")"));
   EXPECT_FALSE(is_throttled(R"(, "side": "cpu")"));
-  EXPECT_FALSE(is_throttled("", "--sizes 8 --gpu 0"));
+  EXPECT_FALSE(is_throttled(R"(, "side": "gpu")", "--sizes 8 --gpu 0"));
 }
 
 }  // namespace

@@ -43,13 +43,93 @@ def build(bench, *command):
 
 def test_planted_faults_are_caught_and_harm_no_other_variant(bench):
     (bench.folder / "mine.cpp").write_text(FAULTS)
-    build(bench, "g++", "-Wall", "-Wextra", "-Werror", "mine.cpp")
+    build(bench, "g++", "-O1", "-Wall", "-Wextra", "-Werror", "mine.cpp")
     said = bench.run("--workload mine --sizes 100 --runs 2", 1)
     assert bench.values("Variant", IsValid="True") == {"reference", "prints", "in_place"}
     assert bench.values("Variant", IsValid="False") == {"one_wrong", "nan", "short", "float32"}
     assert bench.values("Variant", "skipped.csv", Kind="failed") == {"crashes", "throws"}
     assert bench.values("Variant", "skipped.csv", Kind="memory") == {"huge"}
     assert "[7] is" in said
+
+
+STRUCTS = """
+#include <algorithm>
+#include <cstring>
+#include <gpubench/workload.hpp>
+
+enum class Phase : char { solid, gas };
+struct Point { float x[2]; };
+struct Body { bool moves; double mass; Phase phase; Point at; short id; };
+using Bodies = std::vector<Body>;
+using Values = std::vector<double>;
+
+Bodies bodies(const Values& masses, Values& scratch, int padding) {
+  scratch = masses;
+  Bodies all(masses.size());
+  std::memset(static_cast<void*>(all.data()), padding, all.size() * sizeof(Body));
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    all[i].moves = true;
+    all[i].mass = scratch[i] * (1 + 1e-15 * padding);
+    all[i].phase = Phase::gas;
+    all[i].at = {{1.5F, 2.5F}};
+    all[i].id = static_cast<short>(i);
+  }
+  return all;
+}
+
+int main() {
+  gpubench::Workload workload([](std::size_t n) { return std::pair(Values(n, 0.1), Values(n)); });
+  const auto add = [&](const char* name, void (*change)(Bodies&)) -> gpubench::VariantSettings& {
+    return workload.gpu(name, [change](const Values& masses, Values& scratch) {
+      Bodies all = bodies(masses, scratch, 7);
+      change(all);
+      return all;
+    });
+  };
+  workload.cpu("reference", [](const Values& x, Values& y) { return bodies(x, y, 0); });
+  add("other_padding", [](Bodies&) {}).device = "A stand-in";
+  add("reversed", [](Bodies& all) { std::reverse(all.begin(), all.end()); });
+  add("admitted", [](Bodies& all) { all[3].mass += 1e-4; }).tolerance = 1e-3;
+  add("wrong_mass", [](Bodies& all) { all[3].mass += 1e-8; });
+  add("wrong_place", [](Bodies& all) { all[3].at.x[1] = 2; });
+  add("wrong_phase", [](Bodies& all) { all[3].phase = Phase::solid; });
+  add("throws", [](Bodies&) { throw std::domain_error("token_8842"); });
+  Bodies kept;
+  workload.cpu("kept", [&](const Values& x, Values& y) -> Bodies& {
+    return kept = bodies(x, y, 0);
+  });
+  workload.cpu("remembered", [&](const Values& x, Values& y) -> const Bodies& {
+    return kept.empty() ? kept = bodies(x, y, 0) : kept;
+  });
+  workload.canonical([](Bodies all) {
+    std::sort(all.begin(), all.end(), [](const Body& a, const Body& b) { return a.id < b.id; });
+    return all;
+  });
+  return workload.serve();
+}
+"""
+
+
+def test_structs_are_compared_by_their_members(bench):
+    (bench.folder / "mine.cpp").write_text(STRUCTS)
+    build(bench, "g++", "-O2", "-Wall", "-Wextra", "-Werror", "mine.cpp")
+    said = bench.run("--workload mine --sizes 100 --runs 2", 1)
+    valid = {"reference", "other_padding", "reversed", "admitted", "kept"}
+    assert bench.values("Variant", IsValid="True") == valid
+    assert len(bench.values("Variant", IsValid="False")) == 4
+    assert "result[3], number 5 of its struct, is 2," in said
+    assert "wrong_mass (invalid at size 100, but tolerance = 6e-08 admits it)" in said
+    assert "Every call must compute its whole result" in said
+    assert bench.values("Device", DeviceType="gpu") == {"A stand-in"}
+    assert bench.values("BytesIn") == {"800"}
+    assert "token_8842" in said
+    assert bench.values("Reason", "skipped.csv") == {"failed: std::domain_error"}
+
+
+def test_a_program_that_was_not_optimised_is_refused(bench):
+    build(bench, "g++", "-fopenmp", ROOT / "examples/workloads/histogram.cpp")
+    assert "add -O3, or give CMake -DCMAKE_BUILD_TYPE=Release" in bench.run("--workload mine", 2)
+    assert not (bench.folder / "results").exists()
 
 
 THRUST_ERRORS = """
@@ -80,7 +160,7 @@ int main() {
 @pytest.mark.skipif(shutil.which("nvcc") is None, reason="nvcc is not installed")
 def test_thrusts_errors_go_by_their_cause_and_not_their_class(bench):
     (bench.folder / "mine.cu").write_text(THRUST_ERRORS)
-    build(bench, "nvcc", "mine.cu")
+    build(bench, "nvcc", "-O1", "mine.cu")
     bench.run("--workload mine --sizes 100 --runs 2", 1)
     kinds = {row["Variant"]: row["Kind"] for row in bench.rows("skipped.csv")}
     assert kinds["no_driver"] == "unavailable"
@@ -100,6 +180,6 @@ def test_the_openmp_example_is_valid(bench):
 
 @pytest.mark.skipif(shutil.which("nvcc") is None, reason="nvcc is not installed")
 def test_the_cuda_example_compiles_and_skips_its_gpu(bench):
-    build(bench, "nvcc", "-Xcompiler=-fopenmp", ROOT / "examples/workloads/nbody.cu")
+    build(bench, "nvcc", "-O1", "-Xcompiler=-fopenmp", ROOT / "examples/workloads/nbody.cu")
     assert "no usable GPU" in bench.run("--workload mine --sizes 100 --runs 2")
     assert bench.values("IsValid") == {"True"}

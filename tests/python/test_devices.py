@@ -159,8 +159,8 @@ def on_card(x):
     assert os.environ["TF_FORCE_GPU_ALLOW_GROWTH"] == "true"
     return 2 * x
 
-gpubench.gpu(on_card, name="first")
-gpubench.gpu(on_card, name="second")
+gpubench.gpu(on_card, name="first", device="A card")
+gpubench.gpu(on_card, name="second", device="A card")
 """
 BUSY = "CUDA error: CUDA-capable device(s) is/are busy or unavailable"
 

@@ -10,11 +10,11 @@ WRONG = {
     "2 * x": "returned nothing",
 }
 FAILING = {
-    "sys.exit(0)": "sys.exit(0)",
+    "sys.exit(0)": "it called sys.exit",
     "os._exit(0)": "exited with status 0",
     "import ctypes; ctypes.string_at(0)": "signal 11",
     "time.sleep(600)": "--case-timeout",
-    "return 1 / 0": "ZeroDivisionError: division by zero (line 14)",
+    "return 1 / 0": "ZeroDivisionError at mine.py:14",
     "return (2 * v for v in x)": "generator",
 }
 SKIPPED = {

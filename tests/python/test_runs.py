@@ -14,7 +14,7 @@ SCRIPTED = """#!/usr/bin/env bash
 echo '{"gpubench": 1}' >&4
 while read -r verb argument <&3; do
   case $verb in
-    describe) reply='"variants": [{"name": "host", "side": "cpu"}, {"name": "card", "side": "gpu"}]' ;;
+    describe) reply='"variants": [{"name": "host", "side": "cpu"}, {"name": "card", "side": "gpu", "device": "A card"}]' ;;
     size) reply="\\"size\\": $argument" ;;
     setup) echo "$argument" >/dev/fd/5; reply= ;;
     open) variant=$argument; read -r n </dev/fd/5; reply= ;;

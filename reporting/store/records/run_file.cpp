@@ -42,6 +42,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Precision, {{Precision::Fp32, "fp32"},
                                          {Precision::Tf32, "tf32"},
                                          {Precision::Fp16, "fp16"},
                                          {Precision::Bf16, "bf16"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(ReferenceFault, {{ReferenceFault::Unrepeatable, "unrepeatable"},
+                                              {ReferenceFault::AllNan, "all_nan"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NearMiss, tolerance, absolute_tolerance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskFacts, throughput_unit, size_unit, limit,
                                                 checksum_tolerance, precision)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CpuRecord, model, logical_cpus, physical_cores,
@@ -59,7 +62,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ClockRecord, uuid, lowest_sm_mhz
                                                 lowest_memory_mhz, highest_celsius,
                                                 throttle_reasons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseNote, task, variant, size, cold_ms, clocks,
-                                                runtime, one_thread_ms)
+                                                runtime, one_thread_ms, is_gpu_unseen,
+                                                reference_fault, near_miss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, id, time, study, command_line, options,
                                                 settings, plan, machine, build, environment,
                                                 physical_cores, case_notes, notes, finished, tasks)

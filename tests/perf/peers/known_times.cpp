@@ -18,6 +18,7 @@ int main() {
   gpubench::Workload workload([](std::size_t n) { return n; });
   workload.cpu("nothing", [](std::size_t n) { return n; });
   workload.cpu("spins", [](std::size_t n) { return after_spinning(n, n); });
-  workload.gpu("spins_as_gpu", [](std::size_t n) { return after_spinning(2400 + (n / 5), n); });
+  workload.gpu("spins_as_gpu", [](std::size_t n) { return after_spinning(2400 + (n / 5), n); })
+      .device = "A stand-in";
   return workload.serve();
 }

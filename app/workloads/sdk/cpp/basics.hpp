@@ -4,12 +4,21 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
+#include <string>
 #include <thread>
 
 namespace gpubench {
 
 enum class Effort { unknown, textbook, tuned, library };
+
+/// What may be set for one variant, as in `workload.gpu("half", function).tolerance = 1e-2`.
+struct VariantSettings {
+  std::optional<double> tolerance;  ///< These two replace the workload's.
+  std::optional<double> absolute_tolerance;
+  std::string device;  ///< Names a GPU that gpubench cannot see in use.
+};
 
 /// Throw it in a variant that cannot run on this machine. Its text is the reason.
 class Skip : public std::runtime_error {

@@ -10,10 +10,14 @@
 namespace gpubench::detail {
 
 #ifdef CUDART_VERSION
+class CudaError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 inline void require_success(cudaError_t status) {
   if (status != cudaSuccess) {
-    throw std::runtime_error(std::string(cudaGetErrorName(status)) + ": " +
-                             cudaGetErrorString(status));
+    throw CudaError(std::string(cudaGetErrorName(status)) + ": " + cudaGetErrorString(status));
   }
 }
 

@@ -5,17 +5,20 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <cstring>
 #include <fstream>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "basics.hpp"
 #include "device.hpp"
+#include "errors.hpp"
 #include "reply.hpp"
+#include "validation.hpp"
 #include "values.hpp"
 
 namespace gpubench::detail {
@@ -60,6 +63,7 @@ class Variant {
   const std::string name;
   const bool on_gpu;
   const Effort effort;
+  VariantSettings settings;
 };
 
 template <class Arguments, class Function>
@@ -116,8 +120,14 @@ template <class Arguments>
 void read_input(Arguments& arguments) {
   std::ifstream file(input_path, std::ios::binary);
   if (!read_value(file, arguments)) {
-    throw std::runtime_error("the input cannot be read back");
+    throw Mistake("the input cannot be read back");
   }
+}
+
+template <class Arguments>
+std::vector<Parts> parts_by_argument(const Arguments& arguments) {
+  return std::apply([](const auto&... each) { return std::vector<Parts>{parts_of(each)...}; },
+                    arguments);
 }
 
 /// One variant on one input. Its first call shows how the later ones must be timed.
@@ -137,7 +147,7 @@ class Trial {
     const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(50);
     Times times;
     do {
-      const bool singly = is_first_call_ || changes_input_ || marks_upload_;
+      const bool singly = calls_ == 0 || changes_input_ || marks_upload_;
       time(singly ? 1 : count - times.calls, times);
     } while (times.calls < count &&
              (Clock::now() < deadline || !(changes_input_ || marks_upload_)));
@@ -157,19 +167,60 @@ class Trial {
 
   /// Of the last call. One that returns void has left it in its arguments.
   [[nodiscard]] Parts result() const {
-    if (!changes_input_ && !changed_arguments().empty()) {
-      throw std::runtime_error(
+    if (!changes_input_ && !changed_positions().empty()) {
+      throw Mistake(
           "it changed its input on a later call but not on the first, so its calls did different "
           "work; make every call do the same");
     }
     if (std::optional<Parts> returned = variant_->result()) {
       return std::move(*returned);
     }
-    return std::tuple_size_v<Arguments> == 1 ? input() : changed_arguments();
+    if (std::tuple_size_v<Arguments> == 1) {
+      return input();
+    }
+    const std::vector<Parts> arguments = parts_by_argument(arguments_);
+    Parts changed;
+    for (const std::size_t position : changed_positions()) {
+      changed.insert(changed.end(), arguments[position].begin(), arguments[position].end());
+    }
+    return changed;
   }
 
   [[nodiscard]] bool returned_nothing() const { return !changes_input_ && !variant_->result(); }
   [[nodiscard]] Parts input() const { return parts_of(arguments_); }
+  [[nodiscard]] const Variant<Arguments>& variant() const { return *variant_; }
+  [[nodiscard]] bool changes_input() const { return changes_input_; }
+
+  [[nodiscard]] std::vector<std::size_t> changed_positions() const {
+    std::ifstream file(input_path, std::ios::binary);
+    std::vector<std::size_t> changed;
+    std::size_t position = 0;
+    const auto add_if_changed = [&](const auto& argument) {
+      std::decay_t<decltype(argument)> original{};
+      const bool readable = read_value(file, original);
+      const Parts now = parts_of(argument);
+      const Parts before = parts_of(original);
+      if (!readable ||
+          !std::equal(now.begin(), now.end(), before.begin(), before.end(), same_bytes)) {
+        changed.push_back(position);
+      }
+      ++position;
+    };
+    std::apply([&](const auto&... arguments) { (add_if_changed(arguments), ...); }, arguments_);
+    return changed;
+  }
+
+  /// Before the first call: gives an argument other contents, which are harmless as indexes too.
+  void alter_argument(std::size_t position) {
+    change_numbers(
+        parts_by_argument(arguments_).at(position), [](char* bytes, const Layout& layout) {
+          const bool was_zero =
+              std::all_of(bytes, bytes + layout.width, [](char byte) { return byte == 0; });
+          // As a float, 0x3f bytes are near 1.
+          std::memset(bytes, was_zero && layout.is_floating() ? 0x3f : 0, layout.width);
+          bytes[0] = static_cast<char>(was_zero);
+        });
+  }
 
   const std::string device;
 
@@ -181,9 +232,19 @@ class Trial {
     Clock::duration compute{};
   };
 
+  /// A variant that only reuses a buffer fills it again, and one that remembered returns this.
+  bool overwrite_result() {
+    const std::optional<Parts> result = variant_->result();
+    change_numbers(result.value_or(Parts{}), [](char* bytes, const Layout& layout) {
+      std::memset(bytes, poison_of(layout), layout.width);
+    });
+    return result.has_value();
+  }
+
   void time(std::uint64_t calls, Times& times) {
+    const bool overwrites = calls_ == 1 && overwrite_result();
     variant_->drop_result();
-    if (changes_input_) {
+    if (changes_input_ || overwrites) {  // The result may be a view of the input.
       read_input(arguments_);
     }
     marks = {variant_->on_gpu, std::nullopt, std::nullopt};
@@ -196,32 +257,15 @@ class Trial {
       times.upload += *marks.uploaded - start;
       times.compute += std::max(marks.computed.value_or(end), *marks.uploaded) - *marks.uploaded;
     }
-    if (std::exchange(is_first_call_, false)) {
+    if (std::exchange(calls_, calls_ + calls) == 0) {
       marks_upload_ = marks.uploaded.has_value();
-      changes_input_ = !changed_arguments().empty();
+      changes_input_ = !changed_positions().empty();
     }
-  }
-
-  [[nodiscard]] Parts changed_arguments() const {
-    std::ifstream file(input_path, std::ios::binary);
-    Parts changed;
-    const auto add_if_changed = [&](const auto& argument) {
-      std::decay_t<decltype(argument)> original{};
-      const bool readable = read_value(file, original);
-      const Parts now = parts_of(argument);
-      const Parts before = parts_of(original);
-      if (!readable ||
-          !std::equal(now.begin(), now.end(), before.begin(), before.end(), same_bytes)) {
-        flatten(argument, changed);
-      }
-    };
-    std::apply([&](const auto&... arguments) { (add_if_changed(arguments), ...); }, arguments_);
-    return changed;
   }
 
   Variant<Arguments>* variant_;
   Arguments arguments_{};
-  bool is_first_call_ = true;
+  std::uint64_t calls_ = 0;
   bool changes_input_ = false;
   bool marks_upload_ = false;
 };

@@ -1,200 +1,202 @@
 #pragma once
 
-// Compares a whole result with the reference.
+// Compares a whole result with the reference, and says what it would take to pass.
 
 #include <algorithm>
-#include <cmath>
-#include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <limits>
 #include <optional>
 #include <string>
-#include <utility>
+#include <vector>
 
+#include "errors.hpp"
 #include "reply.hpp"
+#include "rule.hpp"
 #include "values.hpp"
 
 namespace gpubench::detail {
 
-template <class T>
-T load(const Part& part, std::size_t index) {
-  T value;
-  std::memcpy(&value, part.data + (index * sizeof(T)), sizeof(T));
-  return value;
-}
-
-/// A long double holds every 64-bit integer exactly.
-template <class Byte, class Short, class Int, class Long>
-long double load_integer(const Part& part, std::size_t index) {
-  if (part.width <= 2) {
-    return part.width == 1 ? load<Byte>(part, index) : load<Short>(part, index);
-  }
-  return static_cast<long double>(part.width == 4 ? load<Int>(part, index)
-                                                  : load<Long>(part, index));
-}
-
-inline long double integer_at(const Part& part, std::size_t i) {
-  return part.kind == Kind::signed_integer
-             ? load_integer<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(part, i)
-             : load_integer<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(part, i);
-}
-
-inline std::complex<double> number_at(const Part& part, std::size_t index) {
-  const auto scalar = [&](std::size_t i) {
-    return part.scalar_width() == 4 ? static_cast<double>(load<float>(part, i))
-                                    : load<double>(part, i);
-  };
-  if (part.kind == Kind::complex) {
-    return {scalar(2 * index), scalar((2 * index) + 1)};
-  }
-  return part.kind == Kind::real ? scalar(index) : static_cast<double>(integer_at(part, index));
-}
-
-inline double magnitude(std::complex<double> value) {
-  return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);
-}
-
-/// By its bits, since -ffast-math takes std::isfinite to be always true.
-inline bool is_finite(double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return ((bits >> 52) & 0x7ff) != 0x7ff;
-}
-
-inline bool is_finite(std::complex<double> value) {
-  return is_finite(value.real()) && is_finite(value.imag());
-}
-
-inline std::string element_text(const Part& part, std::size_t index) {
-  const int digits = part.scalar_width() == 4 ? 9 : 17;
-  if (part.kind == Kind::complex) {
-    return text_of(digits, number_at(part, index));
-  }
-  return part.kind == Kind::real ? text_of(digits, number_at(part, index).real())
-                                 : text_of(20, integer_at(part, index));
-}
-
+/// The fields of the protocol's reply to `check`. A 0 is left out.
 struct Finding {
-  std::string difference;               ///< Empty if the result is valid.
-  std::optional<double> max_error = 0;  ///< Of |got - ref| / (|ref| + rms(ref)).
+  std::string difference;  ///< Empty if the result is valid.
+  std::optional<double> max_error = 0;
   std::uint64_t wrong = 0;
   std::uint64_t elements = 0;
+  double tolerance = 0;
+  double passing_tolerance = 0;
+  double passing_absolute_tolerance = 0;
+  bool unwritten = false;
 };
 
-/// An element passes when |got - ref| <= tolerance * (|ref| + rms(ref)) + 2 * epsilon * max|ref|.
-class Rule {
+/// A part's numbers, or each member of its structs. `like` has the members, which are not stored.
+inline std::vector<Numbers> numbers_in(const Part& part, const Part& like) {
+  if (part.is_numeric()) {
+    return {{part, part.data, part.width}};
+  }
+  std::vector<Numbers> all;
+  for (std::size_t i = 0; like.members != nullptr && i < like.members->size(); ++i) {
+    const Member& member = (*like.members)[i];
+    all.push_back({{member.layout.kind, member.layout.width, part.count},
+                   part.data + member.offset,
+                   part.width});
+  }
+  return all;
+}
+
+/// Calls `change(bytes, layout)` on each number, although the variant lends them as constant.
+template <class Change>
+void change_numbers(const Parts& parts, Change change) {
+  for (const Part& part : parts) {
+    for (const Numbers& numbers : numbers_in(part, part)) {
+      for (std::size_t i = 0; i < numbers.count; ++i) {
+        change(const_cast<char*>(numbers.at(i)), numbers);
+      }
+    }
+  }
+}
+
+/// Whether it has floating-point elements, and none of them is a number.
+inline bool is_all_nan(const Parts& parts) {
+  bool has_floats = false;
+  for (const Part& part : parts) {
+    for (const Numbers& numbers : numbers_in(part, part)) {
+      for (std::size_t i = 0; numbers.is_floating() && i < numbers.count; ++i) {
+        if (!is_nan(number_at(numbers, i).real())) {
+          return false;
+        }
+        has_floats = true;
+      }
+    }
+  }
+  return has_floats;
+}
+
+class Comparison {
  public:
-  Rule(const Part& reference, std::optional<double> given_tolerance) {
-    double largest = 0;
-    std::size_t finite = 0;
-    for (std::size_t i = 0; i < reference.count; ++i) {
-      if (const std::complex<double> value = number_at(reference, i); is_finite(value)) {
-        largest = std::max(largest, magnitude(value));
-        ++finite;
+  Comparison(const Parts& got, const Parts& reference, Tolerances tolerances)
+      : got_(&got), reference_(&reference), tolerances_(tolerances) {}
+
+  /// That of the first wrong array, with tolerances that would admit every one.
+  Finding finding() {
+    if (got_->size() != reference_->size()) {
+      return {text_of(0, "the result has ", got_->size(), " parts, and the reference ",
+                      reference_->size()),
+              std::nullopt};
+    }
+    for (std::size_t i = 0; i < got_->size(); ++i) {
+      const std::string name = got_->size() == 1 ? "result" : text_of(0, "result part ", i, ' ');
+      if (const std::string mismatch = add((*got_)[i], (*reference_)[i], name); !mismatch.empty()) {
+        return {mismatch, std::nullopt};
       }
     }
-    double squares = 0;  // Of ratios, which cannot overflow.
-    for (std::size_t i = 0; i < reference.count && largest > 0; ++i) {
-      if (const std::complex<double> value = number_at(reference, i); is_finite(value)) {
-        squares += std::norm(value / largest);
-      }
+    if (!can_pass_) {
+      whole_.tolerance = whole_.passing_tolerance = whole_.passing_absolute_tolerance = 0;
     }
-    rms_ = largest * std::sqrt(squares / static_cast<double>(std::max<std::size_t>(finite, 1)));
-    const bool single = reference.scalar_width() == 4;
-    tolerance = reference.is_floating() ? given_tolerance.value_or(single ? 1e-4 : 1e-10) : 0;
-    if (reference.is_floating() && tolerance > 0) {
-      rounding_ = 2 * largest * (single ? 0x1p-23 : 0x1p-52);
+    if (whole_.max_error >= unmeasurable) {
+      whole_.max_error.reset();
     }
+    return whole_;
   }
-
-  /// Whether the element is wrong, and its error: `unmeasurable` for a stray NaN or infinity.
-  [[nodiscard]] std::pair<bool, double> judge(const Part& got, const Part& reference,
-                                              std::size_t i) const {
-    const std::complex<double> ours = number_at(got, i);
-    const std::complex<double> theirs = number_at(reference, i);
-    if (!is_finite(ours) || !is_finite(theirs)) {
-      const auto spelled = [](std::complex<double> value) {
-        const std::string text = text_of(17, value);
-        return text.find("nan") == std::string::npos ? text : "nan";
-      };
-      const bool differs = spelled(ours) != spelled(theirs);
-      return {differs, differs ? unmeasurable : 0};
-    }
-    const double distance =
-        got.is_floating() || reference.is_floating()
-            ? magnitude(ours - theirs)
-            : static_cast<double>(std::abs(integer_at(got, i) - integer_at(reference, i)));
-    const double size = magnitude(theirs) + rms_;
-    if (size == 0) {
-      return {distance > 0, distance > 0 ? unmeasurable : 0};
-    }
-    return {distance > (tolerance * size) + rounding_, distance / size};
-  }
-
-  static constexpr double unmeasurable = std::numeric_limits<double>::max();
-  double tolerance = 0;
 
  private:
-  double rms_ = 0;
-  double rounding_ = 0;
+  /// Gives how they differ, if not only in their numbers.
+  std::string add(const Part& got, const Part& reference, const std::string& name) {
+    if (same_bytes(got, reference)) {
+      return "";
+    }
+    if (got.count != reference.count) {
+      return text_of(0, name, " has ", got.count, " elements, and the reference ", reference.count);
+    }
+    if (!(got.is_numeric() && reference.is_numeric()) && !got.has_type_of(reference)) {
+      return name + " is of another type than the reference";
+    }
+    const std::vector<Numbers> ours = numbers_in(got, got);
+    const std::vector<Numbers> theirs = numbers_in(reference, got);
+    if (ours.empty() && got.may_have_padding) {
+      throw Mistake(
+          "its result holds a class, a union, bit-fields or a struct of over 256 numbers, which "
+          "gpubench cannot compare; have workload.canonical take the numbers out of it");
+    }
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+      add(ours[i], theirs[i], name,
+          got.is_numeric() ? "" : text_of(0, ", number ", i + 1, " of its struct,"));
+    }
+    return ours.empty() ? name + " has other bytes than the reference" : "";
+  }
+
+  /// Zeros have no scale of their own.
+  Tolerances tolerances_for(const Numbers& reference) {
+    const auto is_zero = [&] {
+      std::size_t i = 0;
+      while (i < reference.count && size_of(number_at(reference, i)) == 0) {
+        ++i;
+      }
+      return i == reference.count;
+    };
+    if (tolerances_.absolute || tolerances_.relative == 0 || !reference.is_floating() ||
+        !is_zero()) {
+      return tolerances_;
+    }
+    if (!largest_float_) {
+      largest_float_ = 0;
+      for (std::size_t i = 0; i < got_->size(); ++i) {
+        const Part& part = (*reference_)[i];
+        for (const Numbers& numbers :
+             numbers_in(part, part.has_type_of((*got_)[i]) ? (*got_)[i] : part)) {
+          largest_float_ =
+              std::max(*largest_float_, numbers.is_floating() ? largest_size(numbers) : 0);
+        }
+      }
+    }
+    return {tolerances_.relative, epsilon_of(reference) * *largest_float_};
+  }
+
+  void add(const Numbers& got, const Numbers& reference, const std::string& name,
+           const std::string& member) {
+    const Errors errors = compare_numbers(got, reference, tolerances_for(reference));
+    whole_.max_error = std::max(whole_.max_error.value_or(0), errors.largest);
+    if (errors.wrong == 0) {
+      return;
+    }
+    if (reference.is_floating() && errors.passing_tolerance < unmeasurable) {
+      whole_.tolerance = std::max(
+          whole_.tolerance, errors.tolerance > 0 ? errors.tolerance : default_tolerance(reference));
+      whole_.passing_tolerance = std::max(whole_.passing_tolerance, errors.passing_tolerance);
+    } else if (reference.width <= 2 && errors.largest_distance < unmeasurable) {
+      // Integers of 8 or 16 bits are pixels or samples. Wider ones are counts or indexes.
+      whole_.passing_absolute_tolerance =
+          std::max(whole_.passing_absolute_tolerance, errors.largest_distance);
+    } else {
+      can_pass_ = false;
+    }
+    if (!whole_.difference.empty()) {
+      return;
+    }
+    const std::size_t worst = errors.worst_index;
+    whole_.difference = text_of(3, name, '[', worst, ']', member, " is ", element_text(got, worst),
+                                ", where the reference has ", element_text(reference, worst),
+                                " and ", limit_text(errors));
+    whole_.wrong = errors.wrong;
+    whole_.elements = got.count;
+    whole_.unwritten = std::all_of(got.at(worst), got.at(worst) + got.width,
+                                   [&](char byte) { return byte == poison_of(got); });
+  }
+
+  [[nodiscard]] std::string limit_text(const Errors& errors) const {
+    if (errors.tolerance > 0) {
+      return text_of(3, "the tolerance is ", errors.tolerance);
+    }
+    return tolerances_.absolute > 0
+               ? text_of(3, "the absolute tolerance is ", *tolerances_.absolute)
+               : "it must be exact";
+  }
+
+  const Parts* got_;
+  const Parts* reference_;
+  Tolerances tolerances_;
+  std::optional<double> largest_float_;
+  Finding whole_;
+  bool can_pass_ = true;
 };
-
-inline Finding compare_part(const Part& got, const Part& reference, const std::string& name,
-                            std::optional<double> tolerance) {
-  if (same_bytes(got, reference)) {
-    return {};
-  }
-  if (got.count != reference.count) {
-    return {text_of(0, name, " has ", got.count, " elements, and the reference ", reference.count),
-            std::nullopt};
-  }
-  if (!got.is_numeric() || !reference.is_numeric()) {
-    return {name + (got.has_type_of(reference)
-                        ? " has other bytes than the reference; to compare structs, give a check"
-                        : " is of another type than the reference"),
-            std::nullopt};
-  }
-  const Rule rule(reference, tolerance);
-  Finding finding{"", 0, 0, got.count};
-  std::pair<double, std::size_t> worst{-1, 0};
-  for (std::size_t i = 0; i < got.count; ++i) {
-    const auto [is_wrong, error] = rule.judge(got, reference, i);
-    finding.max_error = std::max(*finding.max_error, error);
-    finding.wrong += is_wrong ? 1 : 0;
-    if (is_wrong && error > worst.first) {
-      worst = {error, i};
-    }
-  }
-  if (finding.wrong > 0) {
-    finding.difference = text_of(
-        3, name, '[', worst.second, "] is ", element_text(got, worst.second),
-        ", where the reference has ", element_text(reference, worst.second), " and ",
-        rule.tolerance > 0 ? text_of(3, "the tolerance is ", rule.tolerance) : "it must be exact");
-  }
-  if (finding.max_error == Rule::unmeasurable) {
-    finding.max_error.reset();
-  }
-  return finding;
-}
-
-inline Finding compare(const Parts& got, const Parts& reference, std::optional<double> tolerance) {
-  if (got.size() != reference.size()) {
-    return {
-        text_of(0, "the result has ", got.size(), " parts, and the reference ", reference.size()),
-        std::nullopt};
-  }
-  double max_error = 0;
-  for (std::size_t i = 0; i < got.size(); ++i) {
-    const std::string name = got.size() == 1 ? "result" : text_of(0, "result part ", i, ' ');
-    Finding finding = compare_part(got[i], reference[i], name, tolerance);
-    if (!finding.difference.empty()) {
-      return finding;
-    }
-    max_error = std::max(max_error, *finding.max_error);
-  }
-  return {"", max_error};
-}
 
 }  // namespace gpubench::detail

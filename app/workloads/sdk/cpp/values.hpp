@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -15,28 +14,15 @@
 #include <utility>
 #include <vector>
 
+#include "layout.hpp"
+#include "members.hpp"
+
 namespace gpubench::detail {
-
-enum class Kind : std::uint32_t { group, signed_integer, unsigned_integer, real, complex, bytes };
-
-struct Layout {
-  Kind kind = Kind::group;
-  std::uint32_t width = 0;  ///< The bytes of one element.
-  std::uint64_t count = 0;  ///< Its elements; of a group, the containers that follow it.
-
-  [[nodiscard]] std::size_t bytes() const { return width * count; }
-  [[nodiscard]] bool is_floating() const { return kind == Kind::real || kind == Kind::complex; }
-  [[nodiscard]] bool is_numeric() const { return kind != Kind::group && kind != Kind::bytes; }
-  [[nodiscard]] std::size_t scalar_width() const {
-    return kind == Kind::complex ? width / 2 : width;
-  }
-  [[nodiscard]] bool has_type_of(const Layout& other) const {
-    return kind == other.kind && width == other.width;
-  }
-};
 
 struct Part : Layout {
   const char* data = nullptr;
+  const Members* members = nullptr;  ///< Of structs; these are not stored.
+  bool may_have_padding = false;
 };
 using Parts = std::vector<Part>;
 
@@ -45,21 +31,18 @@ struct Element {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
                 "gpubench: inputs and results must be in host memory, as numbers, plain structs, "
                 "containers with data() and size(), or pairs and tuples of these");
-  static Layout layout(std::uint64_t count) {
-    Kind kind = Kind::bytes;
-    if (std::is_same_v<T, float> || std::is_same_v<T, double>) {
-      kind = Kind::real;
-    } else if (std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>) {
-      kind = Kind::complex;
-    } else if (std::is_integral_v<T> && sizeof(T) <= 8) {
-      kind = std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer;
-    }
-    return {kind, sizeof(T), count};
+  static Part part(std::uint64_t count, const void* data = nullptr) {
+    return {{kind_of<T>(), sizeof(T), count},
+            static_cast<const char*>(data),
+            &members_of<T>(),
+            !std::has_unique_object_representations_v<T>};
   }
 };
 template <class T, std::size_t N>
 struct Element<std::array<T, N>> {
-  static Layout layout(std::uint64_t count) { return Element<T>::layout(count * N); }
+  static Part part(std::uint64_t count, const void* data = nullptr) {
+    return Element<T>::part(count * N, data);
+  }
 };
 
 template <class T>
@@ -91,13 +74,12 @@ void flatten(const T& value, Parts& parts) {
   if constexpr (IsTuple<T>::value) {
     std::apply([&](const auto&... items) { (flatten(items, parts), ...); }, value);
   } else if constexpr (!IsContainer<T>::value) {
-    parts.push_back({Element<T>::layout(1), reinterpret_cast<const char*>(&value)});
+    parts.push_back(Element<T>::part(1, &value));
   } else if constexpr (is_nested<ItemOf<T>>) {
     parts.push_back({{Kind::group, 0, static_cast<std::uint64_t>(value.size())}, nullptr});
     std::for_each_n(value.data(), value.size(), [&](const auto& item) { flatten(item, parts); });
   } else {
-    parts.push_back(
-        {Element<ItemOf<T>>::layout(value.size()), reinterpret_cast<const char*>(value.data())});
+    parts.push_back(Element<ItemOf<T>>::part(value.size(), value.data()));
   }
 }
 
@@ -124,13 +106,22 @@ inline bool same_bytes(const Part& a, const Part& b) {
 /// Of the narrowest floating-point type among them; 0 if there is none.
 inline std::size_t float_width(const Parts& parts) {
   std::size_t width = 0;
+  const auto consider = [&](const Layout& layout) {
+    if (layout.is_floating() && (width == 0 || layout.scalar_width() < width)) {
+      width = layout.scalar_width();
+    }
+  };
   for (const Part& part : parts) {
-    if (part.is_floating() && (width == 0 || part.scalar_width() < width)) {
-      width = part.scalar_width();
+    consider(part);
+    for (std::size_t i = 0; part.members != nullptr && i < part.members->size(); ++i) {
+      consider((*part.members)[i].layout);
     }
   }
   return width;
 }
+
+/// What an earlier result is overwritten with. It is NaN in a float, and no likely integer.
+inline char poison_of(const Layout& layout) { return layout.is_floating() ? '\xff' : '\x5a'; }
 
 inline void write_parts(const Parts& parts, std::ostream& file) {
   for (const Part& part : parts) {
@@ -162,7 +153,7 @@ template <class T>
       return false;
     }
     if constexpr (!IsContainer<T>::value) {
-      return stored.has_type_of(Element<T>::layout(1)) && stored.bytes() == sizeof value &&
+      return stored.has_type_of(Element<T>::part(1)) && stored.bytes() == sizeof value &&
              read_bytes(file, &value, sizeof value);
     } else if constexpr (is_nested<ItemOf<T>>) {
       if constexpr (IsResizable<T>::value) {
@@ -175,7 +166,7 @@ template <class T>
       if constexpr (IsResizable<T>::value) {
         value.resize(stored.bytes() / sizeof(ItemOf<T>));
       }
-      return stored.has_type_of(Element<ItemOf<T>>::layout(1)) &&
+      return stored.has_type_of(Element<ItemOf<T>>::part(1)) &&
              stored.bytes() == value.size() * sizeof(ItemOf<T>) &&
              read_bytes(file, value.data(), stored.bytes());
     }

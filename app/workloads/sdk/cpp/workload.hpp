@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -12,7 +13,6 @@
 #include <memory>
 #include <optional>
 #include <sstream>
-#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -28,9 +28,40 @@ namespace gpubench {
 
 namespace detail {
 
-/// Only for decltype: the type of a check's first parameter.
+/// Only for decltype: the type of a function's first parameter.
 template <class Verdict, class Result, class... Others>
 std::decay_t<Result> checked_type(const std::function<Verdict(Result, Others...)>&);
+
+template <class Result>
+Result read_result(std::istream& file) {
+  Result result{};
+  if (!read_value(file, result)) {
+    throw Mistake("a result is not of the type that check or canonical takes");
+  }
+  return result;
+}
+
+template <class Result>
+Result copied_as(const Parts& parts) {
+  std::stringstream bytes;
+  write_parts(parts, bytes);
+  return read_result<Result>(bytes);
+}
+
+/// A result in the form that is stored and compared.
+struct Canonical {
+  Parts parts;
+  std::shared_ptr<void> owner;
+};
+
+template <class Number>
+std::string json_list(const std::vector<Number>& numbers) {
+  std::string list;
+  for (const Number number : numbers) {
+    list += (list.empty() ? "" : ",") + std::to_string(number);
+  }
+  return '[' + list + ']';
+}
 
 }  // namespace detail
 
@@ -53,12 +84,24 @@ class Workload {
   /// If it returns void, the arguments that it changed are the result. The first CPU variant is
   /// the reference.
   template <class Function>
-  void cpu(std::string name, Function function, Effort effort = Effort::unknown) {
-    add(std::move(name), false, effort, std::move(function));
+  VariantSettings& cpu(std::string name, Function function, Effort effort = Effort::unknown) {
+    return add(std::move(name), false, effort, std::move(function));
   }
   template <class Function>
-  void gpu(std::string name, Function function, Effort effort = Effort::unknown) {
-    add(std::move(name), true, effort, std::move(function));
+  VariantSettings& gpu(std::string name, Function function, Effort effort = Effort::unknown) {
+    return add(std::move(name), true, effort, std::move(function));
+  }
+
+  /// Turns a copy of each result into the form that is compared, off the clock: Form(Result).
+  template <class Function>
+  void canonical(Function function) {
+    using Result = decltype(detail::checked_type(std::function{function}));
+    canonical_ = [function](const detail::Parts& parts) {
+      Result result = detail::copied_as<Result>(parts);
+      const auto form =
+          std::make_shared<std::decay_t<decltype(function(result))>>(function(result));
+      return detail::Canonical{detail::parts_of(*form), form};
+    };
   }
 
   /// In place of the comparison: bool(const Result& result, const Result& reference, inputs...).
@@ -66,13 +109,9 @@ class Workload {
   void check(Function function) {
     using Result = decltype(detail::checked_type(std::function{function}));
     check_ = [function](const detail::Parts& parts) {
-      std::stringstream ours;
-      detail::write_parts(parts, ours);
       std::ifstream theirs(detail::reference_path, std::ios::binary);
-      std::array<Result, 2> results{};
-      if (!detail::read_value(ours, results[0]) || !detail::read_value(theirs, results[1])) {
-        throw std::runtime_error("the result or the reference is not of the type that check takes");
-      }
+      std::array<Result, 2> results{detail::copied_as<Result>(parts),
+                                    detail::read_result<Result>(theirs)};
       Arguments arguments{};
       detail::read_input(arguments);
       return std::apply(
@@ -83,6 +122,7 @@ class Workload {
   std::vector<std::size_t> sizes;                ///< Unless --sizes is typed.
   std::function<std::size_t(std::size_t)> size;  ///< The nearest allowed size.
   std::optional<double> tolerance;  ///< In place of the default for the reference's type.
+  std::optional<double> absolute_tolerance;
   std::function<double(std::size_t)> flops;
 
   /// Answers gpubench until it is done. Return its value from main.
@@ -104,9 +144,10 @@ class Workload {
 
  private:
   template <class Function>
-  void add(std::string name, bool on_gpu, Effort effort, Function function) {
+  VariantSettings& add(std::string name, bool on_gpu, Effort effort, Function function) {
     variants_.push_back(std::make_unique<detail::VariantOf<Arguments, Function>>(
         std::move(name), on_gpu, effort, std::move(function)));
+    return variants_.back()->settings;
   }
 
   Reply answer(const std::string& request) {
@@ -129,7 +170,8 @@ class Workload {
       return set_up(std::stoull(argument));
     }
     if (verb == "open") {
-      return open(argument);
+      trial_.emplace(variant_named(argument));
+      return {};
     }
     if (verb == "run") {
       return trial_.value().run(std::stoull(argument));
@@ -140,8 +182,11 @@ class Workload {
     if (verb == "check") {
       return validate();
     }
+    if (verb == "outputs") {
+      return Reply().json("outputs", detail::json_list(output_arguments(variant_named(argument))));
+    }
     if (verb != "release") {
-      throw std::runtime_error("unknown request: " + verb);
+      throw detail::Mistake("unknown request: " + verb);
     }
     const bool used_device = trial_ && !trial_->device.empty();
     trial_.reset();
@@ -151,39 +196,87 @@ class Workload {
     return {};
   }
 
+  /// Unoptimised loops are many times slower, and would hand the verdict to the other side.
+  static void require_optimisation() {
+#if defined(__CUDACC_DEBUG__)
+    throw detail::Mistake("its device code was compiled for debugging; replace -G with -lineinfo");
+#elif !defined(__OPTIMIZE__)
+    throw detail::Mistake(
+        "it was compiled without optimisation, so its times would mean nothing; add -O3, or give "
+        "CMake -DCMAKE_BUILD_TYPE=Release");
+#endif
+  }
+
   [[nodiscard]] Reply describe() const {
+    require_optimisation();
     constexpr std::array efforts{"unknown", "textbook", "tuned", "library"};
     std::string variant_list;
     for (const auto& variant : variants_) {
       Reply one;
       one.text("name", variant->name).text("side", variant->on_gpu ? "gpu" : "cpu");
       one.text("effort", efforts.at(static_cast<std::size_t>(variant->effort)));
+      one.text("device", variant->settings.device);
       variant_list += (variant_list.empty() ? "" : ",") + one.line();
     }
-    std::string size_list;
-    for (const std::size_t one : sizes) {
-      size_list += (size_list.empty() ? "" : ",") + std::to_string(one);
-    }
-    return Reply().json("variants", '[' + variant_list + ']').json("sizes", '[' + size_list + ']');
+    return Reply()
+        .json("variants", '[' + variant_list + ']')
+        .json("sizes", detail::json_list(sizes))
+        .flag("plain_comparison", !check_ && !canonical_);
   }
 
   [[nodiscard]] Reply set_up(std::size_t n) const {
-    const Input input = setup_(n);
-    const detail::Parts parts = detail::parts_of(input);
+    const Arguments arguments(setup_(n));
+    const detail::Parts parts = detail::parts_of(arguments);
     detail::write_parts(parts, detail::input_path);
+    std::vector<std::uint64_t> argument_bytes;
+    for (const detail::Parts& argument : detail::parts_by_argument(arguments)) {
+      argument_bytes.push_back(detail::byte_count(argument));
+    }
     Reply reply;
-    reply.whole("bytes_in", detail::byte_count(parts));
+    reply.whole("bytes_in", detail::byte_count(parts))
+        .json("argument_bytes", detail::json_list(argument_bytes));
     return flops ? reply.number("flops", flops(n)) : reply;
   }
 
-  Reply open(const std::string& name) {
+  detail::Variant<Arguments>& variant_named(const std::string& name) {
     for (const auto& variant : variants_) {
       if (variant->name == name) {
-        trial_.emplace(*variant);
-        return {};
+        return *variant;
       }
     }
-    throw std::runtime_error("the program did not declare " + name + " this time");
+    throw detail::Mistake("the program did not declare " + name + " this time");
+  }
+
+  /// The positions of those that it overwrites, and whose contents do not matter.
+  std::vector<std::size_t> output_arguments(detail::Variant<Arguments>& reference) {
+    trial_.emplace(reference).run(1);
+    std::vector<std::size_t> outputs;
+    for (const std::size_t position : trial_->changed_positions()) {
+      trial_.emplace(reference).alter_argument(position);
+      trial_->run(1);
+      if (judge(last_result().parts).difference.empty()) {
+        outputs.push_back(position);
+      }
+    }
+    return outputs;
+  }
+
+  [[nodiscard]] detail::Canonical last_result() const {
+    const detail::Parts returned = trial_.value().result();
+    return canonical_ ? canonical_(returned) : detail::Canonical{returned, nullptr};
+  }
+
+  [[nodiscard]] detail::Finding judge(const detail::Parts& result) const {
+    if (check_) {
+      return {check_(result) ? "" : "check gave false", std::nullopt};
+    }
+    const VariantSettings& own = trial_->variant().settings;
+    const detail::StoredParts reference(detail::reference_path);
+    return detail::Comparison(
+               result, reference.parts,
+               {own.tolerance ? own.tolerance : tolerance,
+                own.absolute_tolerance ? own.absolute_tolerance : absolute_tolerance})
+        .finding();
   }
 
   [[nodiscard]] Reply with_precision_of(const detail::Parts& result) const {
@@ -194,29 +287,31 @@ class Workload {
 
   [[nodiscard]] Reply save() const {
     if (trial_.value().returned_nothing()) {
-      throw std::runtime_error("it returned nothing, and left its input as it was");
+      throw detail::Mistake("it returned nothing, and left its input as it was");
     }
-    const detail::Parts result = trial_->result();
-    detail::write_parts(result, detail::reference_path);
-    return with_precision_of(result).whole("bytes_out", detail::byte_count(result));
+    const detail::Canonical result = last_result();
+    detail::write_parts(result.parts, detail::reference_path);
+    return with_precision_of(result.parts)
+        .whole("bytes_out", detail::byte_count(trial_->result()))
+        .flag("all_nan", !check_ && detail::is_all_nan(result.parts))
+        .flag("changes_input", trial_->changes_input());
   }
 
   [[nodiscard]] Reply validate() const {
-    const detail::Parts result = trial_.value().result();
-    detail::Finding finding;
-    if (check_) {
-      finding = {check_(result) ? "" : "check gave false", std::nullopt};
-    } else {
-      const detail::StoredParts reference(detail::reference_path);
-      finding = detail::compare(result, reference.parts, tolerance);
-    }
-    Reply reply = with_precision_of(result);
+    const detail::Canonical result = last_result();
+    const detail::Finding finding = judge(result.parts);
+    Reply reply = with_precision_of(result.parts);
     reply.flag("valid", finding.difference.empty()).text("difference", finding.difference);
     if (finding.max_error) {
       reply.number("max_error", *finding.max_error);
     }
     if (finding.wrong > 0) {
-      reply.whole("wrong", finding.wrong).whole("elements", finding.elements);
+      reply.whole("wrong", finding.wrong)
+          .whole("elements", finding.elements)
+          .number("tolerance", finding.tolerance)
+          .number("passing_tolerance", finding.passing_tolerance)
+          .number("passing_absolute_tolerance", finding.passing_absolute_tolerance)
+          .flag("unwritten", finding.unwritten);
     }
     return trial_->device.empty() ? reply
                                   : reply.text("side", "gpu").text("device", trial_->device);
@@ -224,6 +319,7 @@ class Workload {
 
   std::function<Input(std::size_t)> setup_;
   std::function<bool(const detail::Parts&)> check_;
+  std::function<detail::Canonical(const detail::Parts&)> canonical_;
   std::vector<std::unique_ptr<detail::Variant<Arguments>>> variants_;
   std::optional<detail::Trial<Arguments>> trial_;
 };

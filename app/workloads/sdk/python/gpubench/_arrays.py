@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
 from gpubench._frameworks import is_plain_list
-
-Array = npt.NDArray[Any]
+from gpubench._tables import Array, Column, table_of
 
 # Narrowest first.
 FLOAT_TYPES = ("bfloat16", "float16", "float32", "float64")
@@ -33,41 +31,46 @@ def float_type_of(dtype: object) -> str | None:
     return name if name in FLOAT_TYPES else None
 
 
-def _leaves(value: Any, seen: dict[int, Any]) -> Iterator[Any]:
+def _leaves(value: Any, seen: dict[int, Any]) -> Iterator[Column]:
     """Every array once, also inside objects such as SciPy's sparse matrices."""
     if id(value) in seen:
         return
     seen[id(value)] = value
-    if isinstance(value, (np.ndarray, np.generic)):
-        yield value
+    if table := table_of(value):
+        yield from table.columns
+    elif isinstance(value, (np.ndarray, np.generic)):
+        yield Column(None, value)
     elif isinstance(value, (bytes, bytearray, str)):
-        yield np.frombuffer(value.encode() if isinstance(value, str) else value, np.uint8)
+        text = value.encode() if isinstance(value, str) else value
+        yield Column(None, np.frombuffer(text, np.uint8))
     elif is_plain_list(value):
-        yield np.asarray(value)
+        yield Column(None, np.asarray(value))
     elif isinstance(value, (tuple, list, dict)):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _leaves(item, seen)
+    elif hasattr(value, "to_sparse"):  # PyTorch
+        yield Column(None, elements_of(value.cpu(), None).values)
     elif hasattr(value, "__array__"):
-        yield elements_of(value, None).values if hasattr(value, "to_sparse") else np.asarray(value)
+        yield Column(None, value if hasattr(value, "nbytes") else np.asarray(value))
     elif hasattr(value, "__dict__") and not callable(value):
-        yield from _leaves(list(vars(value).values()), seen)
+        yield from _leaves(vars(value), seen)
 
 
 def byte_count(value: Any) -> int:
-    return sum(int(leaf.nbytes) for leaf in _leaves(value, {}))
+    return sum(leaf.byte_count() for leaf in _leaves(value, {}))
 
 
 def narrowest_float_type(value: Any) -> str | None:
-    found = {float_type_of(leaf.dtype) for leaf in _leaves(value, {})}
+    found = {float_type_of(leaf.type_name()) for leaf in _leaves(value, {})}
     found.add(float_type_of(getattr(value, "dtype", None)))
     return next((name for name in FLOAT_TYPES if name in found), None)
 
 
 def main_float_type(value: Any) -> str | None:
     """That of its largest floating-point array, whatever scalars lie beside it."""
-    floating = [leaf for leaf in _leaves(value, {}) if float_type_of(leaf.dtype)]
-    largest = max(floating, key=lambda leaf: int(leaf.nbytes), default=None)
-    return None if largest is None else float_type_of(largest.dtype)
+    floating = [leaf for leaf in _leaves(value, {}) if float_type_of(leaf.type_name())]
+    largest = max(floating, key=lambda leaf: leaf.byte_count(), default=None)
+    return None if largest is None else float_type_of(largest.type_name())
 
 
 def _sparse(shape: Any, indexes: Any, values: Array, float_type: str | None) -> Elements:
@@ -78,6 +81,11 @@ def _sparse(shape: Any, indexes: Any, values: Array, float_type: str | None) -> 
 
 def elements_of(value: Any, python_float_type: str | None) -> Elements:
     """A Python float hides its precision, as in `float(x.sum())`, so the caller supplies one."""
+    if isinstance(value, Column):
+        # Integers with gaps come as floats, and must still be exact.
+        values = value.values()
+        float_type = None if "int" in value.type_name() else float_type_of(values.dtype)
+        return Elements(values.shape, values, float_type_of(value.type_name()) or float_type)
     float_type = float_type_of(getattr(value, "dtype", None))
     if hasattr(value, "tocoo"):
         matrix = value.tocoo(copy=True)

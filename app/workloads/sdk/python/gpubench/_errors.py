@@ -1,4 +1,8 @@
-"""Tells a case that cannot run here from one that went wrong, and words both."""
+"""Tells a case that cannot run here from one that went wrong, and words both.
+
+An exception's text may hold a key or a private path. So `summary` and `skip`, which are stored,
+have only its type and place, and its text goes in the fields that the terminal shows.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ class Skip(Exception):
 
 
 class WorkloadError(Exception):
-    """A mistake in a workload. Its text gives the cause and the fix."""
+    """A mistake in a workload. Its text gives the cause and the fix, and is stored."""
 
 
 # The frameworks have no exception class in common, and importing theirs would load them.
@@ -65,43 +69,49 @@ _SIGNS_OF_TYPOS = ("cannot import name", "attempted relative import")
 _PACKAGE = os.path.dirname(__file__)
 
 
-def _headline(error: BaseException) -> str:
-    if isinstance(error, SystemExit):
-        return f"it called sys.exit({error.code!r})"
+def _place(error: BaseException, path: str) -> str:
+    """The last line of the workload's file that ran, as " at mine.py:12"."""
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
+    if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
+        lines.append(error.lineno)
+    return f" at {os.path.basename(path)}:{lines[-1]}" if lines else ""
+
+
+def _summary(error: BaseException, path: str) -> str:
+    kind = "it called sys.exit" if isinstance(error, SystemExit) else type(error).__name__
+    return kind + _place(error, path)
+
+
+def _headline(error: BaseException, path: str) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     first_line = (text or "").strip().partition("\n")[0][:300]
-    return type(error).__name__ + (f": {first_line}" if first_line else "")
+    return _summary(error, path) + (f": {first_line}" if first_line else "")
 
 
-def _of_the_machine(error: BaseException) -> dict[str, object] | None:
+def _of_the_machine(error: BaseException, path: str) -> dict[str, object] | None:
     """The reply, if the cause lies in the machine and not in the workload."""
     text = f"{type(error).__name__}: {error}"
+    summary, headline = _summary(error, path), _headline(error, path)
     if isinstance(error, Skip):
         return {"skip": str(error) or "it raised gpubench.Skip", "always": True}
-    if isinstance(error, ModuleNotFoundError):
-        return {"skip": f"{error} in {sys.executable}", "always": True}
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        missing = f"No module named {error.name!r}"
+        return {"skip": missing, "always": True, "detail": f"{missing} in {sys.executable}"}
     if isinstance(error, ImportError) and not any(sign in text for sign in _SIGNS_OF_TYPOS):
-        return {"skip": _headline(error), "always": True}
+        return {"skip": f"a package would not load ({summary})", "always": True, "detail": headline}
     # Before memory, since cuDF raises MemoryError for whatever stops an allocation.
     if any(sign in text for sign in _SIGNS_OF_NO_GPU):
-        return {"skip": f"no usable GPU ({_headline(error)})", "always": True}
+        return {"skip": f"no usable GPU ({summary})", "always": True, "detail": headline}
     if any(sign in text for sign in _SIGNS_OF_BUSY_GPU):
-        return {"error": f"the GPU is busy or unavailable ({_headline(error)})", "busy": True}
+        busy = f"the GPU is busy or unavailable ({summary})"
+        return {"error": headline, "summary": busy, "busy": True}
     if (
         isinstance(error, MemoryError)
         or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
         or any(sign in text for sign in _SIGNS_OF_NO_MEMORY)
     ):
-        return {"skip": f"out of memory ({_headline(error)})"}
+        return {"skip": f"out of memory ({summary})", "detail": headline}
     return None
-
-
-def _place(error: BaseException, path: str) -> str:
-    """The last line of the workload's file that ran, as " (line 12)"."""
-    if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
-        return f" (line {error.lineno})"
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
-    return f" (line {lines[-1]})" if lines else ""
 
 
 def _traceback(error: BaseException) -> str:
@@ -113,9 +123,14 @@ def _traceback(error: BaseException) -> str:
 def reply_to(error: BaseException, path: str) -> dict[str, object]:
     """The reply to a request during which `error` was raised."""
     if isinstance(error, WorkloadError):
-        return {"error": f"{error}{_place(error, path)}"}
-    failure = {"error": _headline(error) + _place(error, path), "traceback": _traceback(error)}
-    return _of_the_machine(error) or dict(failure)
+        place = _place(error, path).lstrip()
+        text = f"{error} ({place})" if place else str(error)
+        return {"error": text, "summary": text, "traceback": str(error.__cause__ or "")}
+    return _of_the_machine(error, path) or {
+        "error": _headline(error, path),
+        "summary": _summary(error, path),
+        "traceback": _traceback(error),
+    }
 
 
 def reply_to_loading(error: BaseException, path: str) -> dict[str, object]:
@@ -124,10 +139,14 @@ def reply_to_loading(error: BaseException, path: str) -> dict[str, object]:
     if "busy" in reply:
         return reply
     if "skip" in reply:
+        cause = str(reply.get("detail", reply["skip"]))
+        if (place := _place(error, path)) not in cause:
+            cause += f",{place}"
         return {
-            "error": f"{reply['skip']}{_place(error, path)}. Every variant runs the top of the "
-            "file, so move that line into the variant that needs it, which alone is then skipped"
-            + ("; or install the package" if isinstance(error, ImportError) else "")
+            "error": f"{cause}. Every variant runs the top of the file, so move that line into the "
+            "variant that needs it, which alone is then skipped"
+            + ("; or install the package" if isinstance(error, ImportError) else ""),
+            "summary": reply["skip"],
         }
     if not isinstance(error, WorkloadError):
         reply["error"] = f"{reply['error']}; fix it, so that Python can import the file"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any, Callable, NamedTuple
 
 import numpy as np
@@ -146,12 +147,22 @@ class DlPack(Framework):
         return np.from_dlpack(value) if on_host else np.from_dlpack(value, device="cpu")
 
 
-class Unknown(Framework):
+class Lazy(Framework):
     def to_host(self, value: Any) -> Any:
         raise WorkloadError(
-            f"it returned a {type(value).__name__}, which may hold work that is not done yet; "
-            "return arrays or numbers, alone or in tuples, lists and dicts"
+            f"it returned a {type(value).__name__}, whose work is not done yet; do it in the "
+            "variant, as with `list()`, `collect()` or `result()`"
         )
+
+
+class OtherObject(Framework):
+    """Such as a fitted model. Only the file's `canonical` can say what in it is the result."""
+
+    def to_host(self, value: Any) -> Any:
+        for framework, array in arrays_in(value):
+            if framework is not self:
+                framework.to_host(array)
+        return value
 
 
 # A package, a method that its arrays have, and how to treat them. The first match decides.
@@ -168,20 +179,29 @@ _KNOWN = (
     ("warp", "numpy", Warp()),
     ("scipy", "tocoo", Framework()),
     ("pandas", "to_numpy", Framework()),
+    ("polars", "collect", Lazy()),
+    ("polars", "to_numpy", Framework()),
+    ("pyarrow", "to_pylist", Framework()),
 )
+
+
+def packages_of(kind: type) -> set[str]:
+    return {str(base.__module__).partition(".")[0] for base in kind.__mro__}
 
 
 @functools.cache
 def _framework_of(kind: type) -> Framework:
-    packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     for package, method, framework in _KNOWN:
-        if package in packages and hasattr(kind, method):
+        if package in packages_of(kind) and hasattr(kind, method):
             return framework
     if issubclass(kind, (np.ndarray, *PLAIN_TYPES)):
         return Framework()
     if hasattr(kind, "__array__"):
         return ArrayInterface()
-    return DlPack() if hasattr(kind, "__dlpack__") else Unknown()
+    if hasattr(kind, "__dlpack__"):
+        return DlPack()
+    signs = ("__next__", "__await__", "__dask_graph__", "add_done_callback", "successful")
+    return Lazy() if any(hasattr(kind, sign) for sign in signs) else OtherObject()
 
 
 def is_plain_list(value: Any) -> bool:
@@ -218,26 +238,48 @@ def to_host(value: Any) -> Any:
     return _converters[kind](value)
 
 
-def _arrays_in(value: Any) -> Iterator[tuple[Framework, Any]]:
-    if not isinstance(value, (tuple, list, dict)):
-        kind: type = type(value)
-        yield _framework_of(kind), value
-    elif not is_plain_list(value):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _arrays_in(item)
+def _attributes(value: Any) -> list[Any]:
+    if callable(value) or isinstance(value, ModuleType):
+        return []
+    slots = (getattr(value, name, None) for name in getattr(value, "__slots__", ()))
+    return [*getattr(value, "__dict__", {}).values(), *slots]
+
+
+def arrays_in(value: Any, within: set[int] | None = None) -> Iterator[tuple[Framework, Any]]:
+    """Also those in an object's attributes. `within` has the objects that were entered."""
+    if isinstance(value, (tuple, list, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        for item in () if is_plain_list(value) else items:
+            yield from arrays_in(item, within)
+        return
+    kind: type = type(value)
+    framework = _framework_of(kind)
+    if within is None or not isinstance(framework, (Lazy, OtherObject)):
+        yield framework, value
+    within = set() if within is None else within
+    if isinstance(framework, OtherObject) and id(value) not in within:
+        within.add(id(value))
+        for attribute in _attributes(value):
+            yield from arrays_in(attribute, within)
 
 
 def is_on_host(value: Any) -> bool:
     """Whether `to_host` has nothing to do."""
-    return all(type(framework) is Framework for framework, _ in _arrays_in(value))
+    return all(type(framework) in (Framework, OtherObject) for framework, _ in arrays_in(value))
+
+
+def other_object_in(value: Any) -> type | None:
+    """The type of a part that gpubench cannot compare."""
+    others = (part for framework, part in arrays_in(value) if isinstance(framework, OtherObject))
+    return next(map(type, others), None)
 
 
 def wait_for(value: Any) -> None:
-    for framework, array in _arrays_in(value):
+    for framework, array in arrays_in(value):
         framework.wait(array)
 
 
 def device_of(value: Any) -> Device | None:
     """Where a value shows that it was computed. One part on a GPU makes it a GPU."""
-    devices = filter(None, (framework.device(array) for framework, array in _arrays_in(value)))
+    devices = filter(None, (framework.device(array) for framework, array in arrays_in(value)))
     return max(devices, key=lambda device: device.side == "gpu", default=None)

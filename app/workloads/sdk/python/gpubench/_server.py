@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import dataclasses
-import dis
 import faulthandler
 import gc
 import io
 import json
 import os
 import platform
+import signal
 import sys
 from typing import Any, Callable
 
-import numpy as np
-
-from gpubench import _sharing
+from gpubench import _probes, _sharing
 from gpubench._arrays import byte_count, elements_of, main_float_type, narrowest_float_type
 from gpubench._devices import free_device_pools
 from gpubench._errors import WorkloadError, reply_to, reply_to_loading
+from gpubench._judge import Judge
 from gpubench._timing import Trial
-from gpubench._validation import Finding, compare
+from gpubench._validation import Finding, is_all_nan
 from gpubench._workload import Workload
 
 PROTOCOL_VERSION = 1
@@ -29,7 +29,20 @@ PROTOCOL_VERSION = 1
 Reply = dict[str, object]
 
 _PRECISIONS = {"float32": "fp32", "float64": "fp64"}
-_LIBRARIES = ("numpy", "scipy", "jax", "torch", "cupy", "numba", "pyopencl", "cudf", "warp")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "jax",
+    "torch",
+    "cupy",
+    "numba",
+    "pyopencl",
+    "cudf",
+    "warp",
+    "pandas",
+    "polars",
+    "sklearn",
+)
 
 
 def _software() -> str:
@@ -38,38 +51,18 @@ def _software() -> str:
     return ", ".join([f"Python {platform.python_version()}", *versions])
 
 
-def _can_fail(check: Callable[..., Any]) -> bool:
-    """Whether it raises, asserts, or calls a function such as `assert_allclose`."""
-    code = getattr(check, "__code__", None)
-    return code is not None and any(
-        step.opname == "RAISE_VARARGS" or (isinstance(step.argval, str) and "assert" in step.argval)
-        for step in dis.get_instructions(code)
-    )
-
-
-def _own_check(check: Callable[..., Any], *arguments: Any) -> Finding:
-    try:
-        passed = check(*arguments)
-    except AssertionError as error:
-        said = " ".join(str(error).split())[:300]
-        return Finding(False, None, "check raised AssertionError" + (f": {said}" if said else ""))
-    if passed is None and not _can_fail(check):
-        raise WorkloadError("check returned nothing; add a `return` of True or False")
-    if passed is None:
-        return Finding(True, None)
-    if np.asarray(passed).dtype != bool:
-        raise WorkloadError(f"check gave {passed!r:.50}; it must give True or False, or assert")
-    return Finding(True, None) if np.all(passed) else Finding(False, None, "check gave False")
+def _precision(result: Any) -> str | None:
+    float_type = narrowest_float_type(result) or main_float_type(_sharing.view(_sharing.INPUT))
+    return _PRECISIONS.get(float_type or "")
 
 
 class Server:
     """A method for each request. Each takes the request's argument, and gives the reply."""
 
-    def __init__(self, path: str, input_path: str, reference_path: str) -> None:
+    def __init__(self, path: str) -> None:
         self._path = path
-        self._input_path = input_path
-        self._reference_path = reference_path
         self._workload: Workload
+        self._judge: Judge
         self._trial: Trial
 
     def answer(self, request: str) -> Reply:
@@ -77,27 +70,38 @@ class Server:
         try:
             handler: Callable[[str], Reply] = getattr(self, f"_on_{verb}")
             return handler(argument)
+        except KeyboardInterrupt:
+            raise
         except BaseException as error:
             return (reply_to_loading if verb == "describe" else reply_to)(error, self._path)
 
     def _on_describe(self, _: str) -> Reply:
-        self._workload = Workload(self._path)
+        workload = self._workload = Workload(self._path)
+        self._judge = Judge(workload)
         variants = [
-            {"name": variant.name, "side": variant.side, "effort": variant.effort}
-            for variant in self._workload.variants
+            {"name": one.name, "side": one.side, "effort": one.effort, "device": one.device}
+            for one in workload.variants
         ]
-        return {"variants": variants, "sizes": self._workload.sizes}
+        return {
+            "variants": variants,
+            "sizes": workload.sizes,
+            "plain_comparison": workload.check is None and workload.canonical is None,
+        }
 
     def _on_size(self, n: str) -> Reply:
         return {"size": self._workload.nearest_size(int(n))}
 
     def _on_setup(self, n: str) -> Reply:
         arguments = self._workload.arguments(int(n))
-        _sharing.store(arguments, self._input_path, "what setup returned")
-        return {"bytes_in": byte_count(arguments), "flops": self._workload.flops(int(n))}
+        _sharing.store(arguments, _sharing.INPUT, "what setup returned")
+        return {
+            "bytes_in": byte_count(arguments),
+            "argument_bytes": [byte_count(argument) for argument in arguments],
+            "flops": self._workload.flops(int(n)),
+        }
 
     def _on_open(self, name: str) -> Reply:
-        self._trial = Trial(self._workload.variant(name), self._input_path)
+        self._trial = Trial(self._workload.variant(name), _sharing.INPUT)
         return {}
 
     def _on_run(self, count: str) -> Reply:
@@ -110,36 +114,50 @@ class Server:
             reply["download_ms"] = times.download_ns * to_mean_ms
         return reply
 
-    def _precision(self, result: Any) -> str | None:
-        float_type = narrowest_float_type(result) or self._input_float_type()
-        return _PRECISIONS.get(float_type or "")
-
-    def _input_float_type(self) -> str | None:
-        return main_float_type(_sharing.view(self._input_path))
-
     def _on_save(self, _: str) -> Reply:
         if self._trial.returned_nothing():
             raise WorkloadError("it returned nothing, and left its input as it was; add a `return`")
-        result = self._trial.result()
-        _sharing.store(result, self._reference_path, "its result")
-        scalar = isinstance(result, (int, float, complex))
-        size = elements_of(result, None).values.nbytes if scalar else byte_count(result)
-        return {"bytes_out": size, "precision": self._precision(result)}
+        returned = self._trial.result()
+        scalar = isinstance(returned, (int, float, complex))
+        size = elements_of(returned, None).values.nbytes if scalar else byte_count(returned)
+        result = self._judge.result_of(self._trial)
+        _sharing.store(result, _sharing.REFERENCE, "its result")
+        return {
+            "bytes_out": size,
+            "precision": _precision(result),
+            "all_nan": self._workload.check is None and is_all_nan(result),
+            "changes_input": self._trial.changes_input(),
+        }
 
     def _on_check(self, _: str) -> Reply:
-        result, reference = self._trial.result(), _sharing.view(self._reference_path)
-        if self._workload.check is None:
-            finding = compare(result, reference, self._workload.tolerance, self._input_float_type())
-        else:
-            inputs = _sharing.view(self._input_path)
-            finding = _own_check(self._workload.check, result, reference, *inputs)
-        if not finding.valid and self._trial.returned_nothing():
+        trial = self._trial
+        if trial.returned_nothing():
+            result = None
             finding = Finding(False, None, "it returned nothing, and left its input as it was")
+        else:
+            result = self._judge.result_of(trial)
+            finding = self._judge.finding(result, trial.variant)
         reply: Reply = dataclasses.asdict(finding)
-        reply.update(precision=self._precision(result), software=_software())
-        if self._trial.device is not None:
-            reply["side"], reply["device"] = self._trial.device
+        reply["unwritten"] = finding.unwritten and trial.overwrote_result
+        if trial.repeats_result:
+            reply = {"valid": False, "unwritten": True, "difference": "it is an earlier call's"}
+        reply.update(
+            can_widen=bool(finding.wrong) and self._judge.can_widen(),
+            precision=_precision(result),
+            software=_software(),
+        )
+        if trial.device is not None:
+            reply["side"], reply["device"] = trial.device
+        if self._workload.canonical or self._workload.check:
+            trial.restore_input()
         return reply
+
+    def _on_widen(self, name: str) -> Reply:
+        _probes.store_widened_reference(self._workload.variant(name), self._judge)
+        return {}
+
+    def _on_outputs(self, name: str) -> Reply:
+        return {"outputs": _probes.output_arguments(self._workload.variant(name), self._judge)}
 
     def _on_release(self, _: str) -> Reply:
         vars(self).pop("_trial", None)
@@ -158,8 +176,11 @@ def serve(path: str) -> None:
             # What was printed before a crash must not be lost with it.
             stream.reconfigure(line_buffering=True, errors="backslashreplace")
     faulthandler.enable(all_threads=False)
-    server = Server(os.path.abspath(path), "/dev/fd/5", "/dev/fd/6")
-    with open(3, encoding="utf-8") as requests, open(4, "wb") as replies:
+    # gpubench interrupts a call that hangs. This names its line, even inside a library.
+    faulthandler.register(signal.SIGINT, all_threads=False, chain=True)
+    server = Server(os.path.abspath(path))
+    interruptible = contextlib.suppress(KeyboardInterrupt)
+    with interruptible, open(3, encoding="utf-8") as requests, open(4, "wb") as replies:
 
         def send(reply: Reply) -> None:
             replies.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n")

@@ -5,6 +5,7 @@ The file holds a pickle of the value's structure, and then each array's bytes as
 
 from __future__ import annotations
 
+import io
 import mmap
 import pickle
 from typing import Any
@@ -16,15 +17,20 @@ from gpubench._errors import WorkloadError
 
 Bytes = npt.NDArray[np.uint8]
 
+INPUT = "/dev/fd/5"
+REFERENCE = "/dev/fd/6"
+WIDENED_REFERENCE = "/dev/fd/8"
+
 # JAX copies a host array that is aligned to less.
 _ALIGNMENT = 64
 _CHUNK = 1 << 18
 
 
-def _split(value: Any) -> tuple[bytes, list[Bytes]]:
+def _split(value: Any, pickler: type[pickle.Pickler] = pickle.Pickler) -> tuple[bytes, list[Bytes]]:
     buffers: list[pickle.PickleBuffer] = []
-    structure = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-    return structure, [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
+    structure = io.BytesIO()
+    pickler(structure, protocol=5, buffer_callback=buffers.append).dump(value)
+    return structure.getvalue(), [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
 
 
 def _same_bytes(first: list[Bytes], second: list[Bytes]) -> bool:
@@ -41,14 +47,14 @@ def _aligned_empty(size: int) -> Bytes:
     return room[start : start + size]
 
 
-def store(value: Any, path: str, what: str) -> None:
+def store(value: Any, path: str, what: str, pickler: type[pickle.Pickler] = pickle.Pickler) -> None:
     try:
-        structure, arrays = _split(value)
+        structure, arrays = _split(value, pickler)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise WorkloadError(
-            f"{what} cannot be passed to other processes ({error}); make it of arrays, numbers "
-            "and other values that pickle takes"
-        ) from None
+            f"{what} cannot be passed to other processes; make it of arrays, numbers and other "
+            "values that pickle takes"
+        ) from error
     with open(path, "wb") as file:
         pickle.dump((structure, [array.size for array in arrays]), file)
         for array in arrays:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, overload
 from gpubench._devices import Wait, device_wait
 from gpubench._errors import WorkloadError
 from gpubench._frameworks import Device, device_of, is_on_host, to_host, wait_for
+from gpubench._remembering import FirstResult
 from gpubench._sharing import Input
 from gpubench._variants import Variant
 
@@ -66,7 +67,7 @@ class Trial:
     """One variant on one input. Its first call shows how the later ones must be timed."""
 
     def __init__(self, variant: Variant, input_path: str) -> None:
-        self._variant = variant
+        self.variant = variant
         self._input = Input(input_path)
         self._is_first_call = True
         self._changes_input = False
@@ -75,12 +76,17 @@ class Trial:
         self._returns_host_data = False
         self._wait_for_device: Wait | None = None
         self._result: Any = None
+        self._first_result: FirstResult | None = None
         self.device: Device | None = None
+        self.overwrote_result = False
+        self.repeats_result = False
 
     def run(self, count: int) -> Times:
         times = Times()
         deadline = perf_counter_ns() + _LONGEST_RUN_NS
-        while self._is_first_call or self._changes_input or self._marks_upload:
+        while (
+            self._is_first_call or self._first_result or self._changes_input or self._marks_upload
+        ):
             self._time_one(times)
             if times.calls == count or perf_counter_ns() > deadline:
                 return times
@@ -88,7 +94,7 @@ class Trial:
         return times
 
     def _time_together(self, count: int, times: Times) -> None:
-        call, arguments = self._variant.function, self._input.arguments
+        call, arguments = self.variant.function, self._input.arguments
         wait, must_fetch = self._wait_for_device, not self._returns_host_data
         result = self._result = None
         start = perf_counter_ns()
@@ -106,10 +112,13 @@ class Trial:
     def _time_one(self, times: Times) -> None:
         global _upload
         self._result = None
+        first_result, self._first_result = self._first_result, None
+        if first_result is not None:
+            self._overwrite(first_result)
         if self._changes_input:
             self._input.restore()
-        call, arguments = self._variant.function, self._input.arguments
-        on_gpu = self._variant.side == "gpu"
+        call, arguments = self.variant.function, self._input.arguments
+        on_gpu = self.variant.side == "gpu"
         upload = _Upload(self._is_first_call, self._wait_for_device)
         _upload = upload if on_gpu else None
 
@@ -122,7 +131,7 @@ class Trial:
         if upload.end_ns is not None:
             wait_for(result)
             computed = perf_counter_ns()
-        as_returned = result if upload.is_first_call else None
+        as_returned = result if upload.is_first_call or first_result else None
         if not self._returns_host_data:
             result = to_host(result)
         end = perf_counter_ns()
@@ -141,6 +150,27 @@ class Trial:
             self.device = device_of(as_returned) or upload.device
             self._marks_upload = upload.end_ns is not None
             self._changes_input = self._input.is_changed()
+            self._first_result = FirstResult(as_returned, self._input.arguments)
+        elif first_result is not None:
+            self.repeats_result = first_result.is_returned_again(as_returned)
+
+    def _overwrite(self, first_result: FirstResult) -> None:
+        self.overwrote_result = first_result.overwrite_what_is_kept()
+        if self.overwrote_result:
+            self.restore_input()
+            if self._wait_for_device is not None:
+                self._wait_for_device()
+
+    def restore_input(self) -> None:
+        """After gpubench or `canonical` has changed a result, which may be a view of it."""
+        if not self._changes_input and self._input.is_changed():
+            self._input.restore()
+
+    def changed_positions(self) -> list[int]:
+        return self._input.changed_positions() if self._changes_input else []
+
+    def changes_input(self) -> bool:
+        return self._changes_input
 
     def returned_nothing(self) -> bool:
         return self._result is None and not self._changes_input

@@ -1,28 +1,28 @@
-"""Compares a whole result with the reference.
-
-A floating-point element passes when
-
-    |got - ref| <= tolerance * (|ref| + rms(ref)) + 2 * epsilon * max|ref|
-
-Unlike `allclose` this accepts an honest FFT, and unlike a norm it finds one wrong element.
-"""
+"""Compares a whole result with the reference, and says what it would take to pass."""
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from gpubench._arrays import Array, Elements, elements_of
-from gpubench._frameworks import PLAIN_TYPES
-
-_DEFAULT_TOLERANCE = {"bfloat16": 5e-2, "float16": 1e-2, "float32": 1e-4, "float64": 1e-10}
-_EPSILON = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
-# Small enough for the temporaries to stay in the cache.
-_CHUNK = 1 << 14
+from gpubench._arrays import Elements
+from gpubench._pairing import Mismatch, Pair, pairs_of
+from gpubench._remembering import is_poison
+from gpubench._rule import (
+    DEFAULT_TOLERANCE,
+    EPSILON,
+    Errors,
+    Tolerances,
+    chunks,
+    compare_exactly,
+    compare_numbers,
+    largest_size,
+)
+from gpubench._tables import Array
 
 
 @dataclass
@@ -30,41 +30,14 @@ class Finding:
     """The fields of the protocol's reply to `check`."""
 
     valid: bool = True
-    max_error: float | None = 0.0  # Of |got - ref| / (|ref| + rms(ref)).
+    max_error: float | None = 0.0
     difference: str | None = None
     wrong: int | None = None
     elements: int | None = None
-
-
-def _mismatch(difference: str) -> Finding:
-    return Finding(valid=False, max_error=None, difference=difference)
-
-
-def _chunks(array: Array) -> Iterator[Array]:
-    flat = array.reshape(-1)
-    return (flat[start : start + _CHUNK] for start in range(0, flat.size, _CHUNK))
-
-
-def _widened(chunk: Array) -> Array:
-    return chunk.astype(np.complex128 if chunk.dtype.kind == "c" else np.float64)
-
-
-def _largest_and_rms(array: Array) -> tuple[float, float]:
-    """Of the finite elements. Squares are of ratios, which cannot overflow."""
-    largest = squares = 0.0
-    count = 0
-    for chunk in _chunks(array):
-        sizes = np.abs(_widened(chunk))
-        if not math.isfinite(sizes.max()):
-            sizes = sizes[np.isfinite(sizes)]
-        top = float(sizes.max(initial=0))
-        if top > largest:
-            squares *= (largest / top) ** 2
-            largest = top
-        if largest > 0:
-            squares += float(np.square(sizes / largest).sum())
-        count += sizes.size
-    return largest, largest * math.sqrt(squares / max(count, 1))
+    tolerance: float | None = None
+    passing_tolerance: float | None = None
+    passing_absolute_tolerance: float | None = None
+    unwritten: bool = False
 
 
 def _on_same_positions(got: Elements, expected: Elements) -> tuple[Array, Array, Array | None]:
@@ -84,112 +57,101 @@ def _on_same_positions(got: Elements, expected: Elements) -> tuple[Array, Array,
     return spread[0], spread[1], positions
 
 
-class _Rule:
-    """Judges chunks of one array."""
-
-    def __init__(self, reference: Array, float_type: str | None, tolerance: float | None) -> None:
-        self._reference = reference
-        self._scale: tuple[float, float] | None = None
-        default = _DEFAULT_TOLERANCE[float_type] if float_type else 0.0
-        self.tolerance = default if tolerance is None or not float_type else tolerance
-        self._epsilon = _EPSILON[float_type] if float_type else 0.0
-
-    def judge(self, got: Array, expected: Array) -> tuple[Array, Array]:
-        """Which elements are wrong, and each one's error: infinite where it has no size."""
-        differs = (got != expected) & ((got == got) | (expected == expected))
-        if got.dtype.kind not in "biufc" or expected.dtype.kind not in "biufc":
-            return differs, np.where(differs, np.inf, 0)
-        self._scale = self._scale or _largest_and_rms(self._reference)
-        largest, rms = self._scale
-        expected = _widened(expected)
-        distance = np.abs(_widened(got) - expected)
-        size = np.abs(expected) + rms
-        errors = np.where(differs, distance / size, 0)
-        errors[np.isnan(errors)] = np.inf
-        if self.tolerance == 0:
-            return differs, errors
-        allowed = self.tolerance * size + 2 * self._epsilon * largest
-        return differs & ~((distance <= allowed) & np.isfinite(distance)), errors
+def _has_floats(elements: Elements) -> bool:
+    return elements.float_type is not None and elements.values.dtype.kind in "fc"
 
 
-def _compare_arrays(
-    got: Elements, expected: Elements, name: str, tolerance: float | None
-) -> Finding:
-    if got.shape != expected.shape:
-        return _mismatch(f"{name} has shape {got.shape}, and the reference {expected.shape}")
-    kinds = {got.values.dtype.kind, expected.values.dtype.kind}
-    if len(kinds) == 2 and not kinds <= set("biufcO"):
-        return _mismatch(
-            f"{name} holds {got.values.dtype}, and the reference {expected.values.dtype}"
+class _Comparison:
+    def __init__(self, pairs: list[Pair], tolerances: Tolerances) -> None:
+        self._pairs = pairs
+        self._tolerances = tolerances
+
+    @functools.cached_property
+    def _largest_float(self) -> float:
+        floating = (pair.expected for pair in self._pairs if not pair.is_label)
+        return max(largest_size(one.values) for one in floating if _has_floats(one))
+
+    def _tolerances_of(self, pair: Pair) -> Tolerances:
+        if pair.is_label:
+            return Tolerances()
+        given, expected = self._tolerances, pair.expected
+        # Zeros have no scale of their own.
+        is_open = given.absolute is None and given.relative != 0 and _has_floats(expected)
+        if is_open and not any(chunk.any() for chunk in chunks(expected.values)):
+            return given._replace(absolute=EPSILON[str(expected.float_type)] * self._largest_float)
+        return given
+
+    def _judge(self, pair: Pair) -> tuple[Errors, Finding]:
+        ours, theirs, positions = _on_same_positions(pair.got, pair.expected)
+        float_type, given = pair.expected.float_type, self._tolerances_of(pair)
+        if ours.dtype.kind in "biufc" and theirs.dtype.kind in "biufc":
+            errors = compare_numbers(ours, theirs, float_type, given)
+        else:
+            errors = compare_exactly(ours, theirs)
+        if not errors.wrong:
+            return errors, Finding()
+        flat, shape = errors.worst_index, pair.got.shape
+        index = np.unravel_index(flat if positions is None else positions[flat], shape or (1,))
+        place = pair.name + (f"[{', '.join(map(str, index))}]" if shape else "")
+        limit = f"the tolerance is {errors.tolerance:g}" if errors.tolerance else "it must be exact"
+        if given.absolute and not errors.tolerance:
+            limit = f"the absolute tolerance is {given.absolute:g}"
+        finding = Finding(
+            valid=False,
+            difference=f"{place} is {ours.flat[flat]!s:.100}, where the reference has "
+            f"{theirs.flat[flat]!s:.100} and {limit}",
+            wrong=errors.wrong,
+            elements=theirs.size,
+            unwritten=is_poison(ours.flat[flat]),
         )
-    ours, theirs, positions = _on_same_positions(got, expected)
-    rule = _Rule(theirs, expected.float_type, tolerance)
-    wrong = 0
-    max_error = 0.0
-    worst = (-1.0, 0)
-    for number, (chunk, expected_chunk) in enumerate(zip(_chunks(ours), _chunks(theirs))):
-        if np.array_equal(chunk, expected_chunk):
-            continue
-        is_wrong, errors = rule.judge(chunk, expected_chunk)
-        max_error = max(max_error, float(errors.max()))
-        if is_wrong.any():
-            wrong += int(np.count_nonzero(is_wrong))
-            offset = int(np.where(is_wrong, errors, -1).argmax())
-            if errors[offset] > worst[0]:
-                worst = (float(errors[offset]), number * _CHUNK + offset)
-    finding = Finding(wrong == 0, max_error if math.isfinite(max_error) else None)
-    if wrong:
-        flat = worst[1]
-        index = np.unravel_index(flat if positions is None else positions[flat], got.shape or (1,))
-        place = name + (f"[{', '.join(map(str, index))}]" if got.shape else "")
-        limit = f"the tolerance is {rule.tolerance:g}" if rule.tolerance else "it must be exact"
-        finding.difference = (
-            f"{place} is {ours.flat[flat]!s}, where the reference has {theirs.flat[flat]!s} "
-            f"and {limit}"
-        )
-        finding.wrong, finding.elements = wrong, theirs.size
-    return finding
+        if float_type and math.isfinite(errors.passing_tolerance) and not pair.is_label:
+            finding.tolerance = errors.tolerance or DEFAULT_TOLERANCE[float_type]
+            finding.passing_tolerance = errors.passing_tolerance
+        # Integers of 8 or 16 bits are pixels or samples. Wider ones are counts or indexes.
+        are_pixels = theirs.dtype.kind in "iu" and theirs.itemsize <= 2 and not pair.is_label
+        if are_pixels and math.isfinite(errors.largest_distance):
+            finding.passing_absolute_tolerance = errors.largest_distance
+        return errors, finding
 
-
-def _is_container(value: Any) -> bool:
-    """A list of numbers is compared as an array. A tuple holds results of separate scales."""
-    if isinstance(value, list):
-        return not all(isinstance(item, PLAIN_TYPES) for item in value)
-    return isinstance(value, (tuple, dict))
-
-
-def _described(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"a dict of {sorted(map(str, value))[:10]}"
-    if isinstance(value, (tuple, list)):
-        return f"a {type(value).__name__} of {len(value)}"
-    return "None" if value is None else f"a {type(value).__name__}"
-
-
-def _keys(value: Any) -> Any:
-    if isinstance(value, dict):
-        return value.keys()
-    return range(len(value)) if isinstance(value, (tuple, list)) else None
+    def finding(self) -> Finding:
+        """That of the first wrong array, with tolerances that would admit every one."""
+        judged = [self._judge(pair) for pair in self._pairs]
+        wrong = [finding for _, finding in judged if not finding.valid]
+        whole = wrong[0] if wrong else Finding()
+        largest = max((errors.largest for errors, _ in judged), default=0.0)
+        whole.max_error = largest if math.isfinite(largest) else None
+        can_pass = all(one.passing_tolerance or one.passing_absolute_tolerance for one in wrong)
+        for field in ("tolerance", "passing_tolerance", "passing_absolute_tolerance"):
+            values = filter(None, (getattr(one, field) for one in wrong if can_pass))
+            setattr(whole, field, max(values, default=None))
+        return whole
 
 
 def compare(
     got: Any,
     expected: Any,
-    tolerance: float | None = None,
+    tolerances: Tolerances | None = None,
     input_float_type: str | None = None,
-    name: str = "result",
+    unwidened: Any = None,
 ) -> Finding:
-    nested = _is_container(got) or _is_container(expected)
-    if (got is None) != (expected is None) or (nested and _keys(got) != _keys(expected)):
-        return _mismatch(f"{name} is {_described(got)}, and the reference {_described(expected)}")
-    if not nested:
-        with np.errstate(all="ignore"):
-            ours, theirs = (elements_of(value, input_float_type) for value in (got, expected))
-            return _compare_arrays(ours, theirs, name, tolerance)
-    max_error = 0.0
-    for key in _keys(expected):
-        finding = compare(got[key], expected[key], tolerance, input_float_type, f"{name}[{key!r}]")
-        if not finding.valid:
-            return finding
-        max_error = max(max_error, finding.max_error or 0)
-    return Finding(max_error=max_error)
+    """If `expected` comes from widened inputs, the types of `unwidened` set the tolerances."""
+    with np.errstate(all="ignore"):
+        try:
+            pairs = list(pairs_of(got, expected, input_float_type, "result"))
+            if unwidened is not None:
+                narrow = pairs_of(got, unwidened, input_float_type, "result")
+                types = {pair.name: pair.expected.float_type for pair in narrow}
+                pairs = [
+                    pair._replace(expected=pair.expected._replace(float_type=types.get(pair.name)))
+                    for pair in pairs
+                ]
+        except Mismatch as mismatch:
+            return Finding(valid=False, max_error=None, difference=str(mismatch))
+        return _Comparison(pairs, tolerances or Tolerances()).finding()
+
+
+def is_all_nan(result: Any) -> bool:
+    """Whether it has floating-point elements, and none of them is a number."""
+    parts = [pair.got for pair in pairs_of(result, result, None, "") if not pair.is_label]
+    floats = [part.values for part in parts if _has_floats(part) and part.values.size]
+    return bool(floats) and all(np.isnan(chunk).all() for part in floats for chunk in chunks(part))

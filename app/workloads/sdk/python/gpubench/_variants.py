@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import numbers
 import os
 import re
 import sys
@@ -10,6 +12,7 @@ from types import ModuleType
 from typing import Any, Callable, Literal, TypeVar, cast, get_args, overload
 
 from gpubench._errors import WorkloadError
+from gpubench._rule import Tolerances
 
 Effort = Literal["textbook", "tuned", "library", "unknown"]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,25 +24,54 @@ class Variant:
     side: str
     effort: str
     function: Callable[..., Any]
+    tolerances: Tolerances
+    device: str | None
 
 
 declared: list[Variant] = []
 
 
+def is_amount(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and 0 <= float(value) < math.inf
+
+
+def checked_tolerances(relative: Any, absolute: Any) -> Tolerances:
+    for name, given in (("tolerance", relative), ("absolute_tolerance", absolute)):
+        if given is not None and not is_amount(given):
+            raise WorkloadError(f"`{name}` must be a number from 0 up, such as 1e-3")
+    return Tolerances(*(None if given is None else float(given) for given in (relative, absolute)))
+
+
 class Decorator:
-    """Makes a function a variant of its own name, or of `name`."""
+    """Makes a function a variant of its own name, or of `name`.
+
+    The tolerances replace the file's. `device` names a GPU that gpubench cannot see in use.
+    """
 
     def __init__(self, side: str) -> None:
         self._side = side
 
     @overload
     def __call__(
-        self, function: Function, *, effort: Effort = ..., name: str | None = ...
+        self,
+        function: Function,
+        *,
+        effort: Effort = ...,
+        name: str | None = ...,
+        tolerance: float | None = ...,
+        absolute_tolerance: float | None = ...,
+        device: str | None = ...,
     ) -> Function: ...
 
     @overload
     def __call__(
-        self, *, effort: Effort = ..., name: str | None = ...
+        self,
+        *,
+        effort: Effort = ...,
+        name: str | None = ...,
+        tolerance: float | None = ...,
+        absolute_tolerance: float | None = ...,
+        device: str | None = ...,
     ) -> Callable[[Function], Function]: ...
 
     def __call__(
@@ -48,14 +80,22 @@ class Decorator:
         *,
         effort: Effort = "unknown",
         name: str | None = None,
+        tolerance: float | None = None,
+        absolute_tolerance: float | None = None,
+        device: str | None = None,
     ) -> Function | Callable[[Function], Function]:
         if effort not in get_args(Effort):
             raise WorkloadError(f"effort={effort!r} is not one of {', '.join(get_args(Effort))}")
+        if device is not None and (
+            self._side != "gpu" or not isinstance(device, str) or not device.strip()
+        ):
+            raise WorkloadError('`device` names a GPU, as in @gpubench.gpu(device="A100")')
+        tolerances = checked_tolerances(tolerance, absolute_tolerance)
         namespace = sys._getframe(1).f_globals
 
         def declare(function: Function) -> Function:
             own_name = getattr(function, "__name__", "")
-            self._add(Variant(name or own_name, self._side, effort, function))
+            self._add(Variant(name or own_name, self._side, effort, function, tolerances, device))
             # Otherwise `def scipy(x)` would hide the file's `import scipy.fft`.
             hidden = namespace.get(own_name)
             return cast(Function, hidden) if isinstance(hidden, ModuleType) else function

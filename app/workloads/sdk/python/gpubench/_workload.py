@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib.util
-import math
 import numbers
 import os
 import sys
@@ -12,7 +11,7 @@ from types import ModuleType
 from typing import Any, Callable
 
 from gpubench._errors import WorkloadError
-from gpubench._variants import Variant, declared
+from gpubench._variants import Variant, checked_tolerances, declared, is_amount
 
 
 def _module_name(path: str) -> str:
@@ -29,7 +28,8 @@ def _run_file(path: str) -> ModuleType:
     # First, as under `python FILE`; but last if a file named jax.py would then hide JAX.
     stem = os.path.splitext(os.path.basename(path))[0]
     is_taken = stem in sys.modules or (stem.isidentifier() and importlib.util.find_spec(stem))
-    sys.path.insert(len(sys.path) if is_taken else 1, os.path.dirname(path))
+    place = len(sys.path) if is_taken else 1
+    sys.path[place:place] = dict.fromkeys([os.path.dirname(path), os.getcwd()])
     sys.argv = [path]
     module = ModuleType(_module_name(path))
     module.__file__ = path
@@ -46,10 +46,6 @@ def _is_size(value: Any) -> bool:
     return isinstance(value, numbers.Real) and 1 <= float(value) < 2**63 and value % 1 == 0
 
 
-def _is_amount(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and 0 <= float(value) < math.inf
-
-
 class Workload:
     def __init__(self, path: str) -> None:
         self._names = vars(_run_file(path))
@@ -63,8 +59,11 @@ class Workload:
         self._size = self._function("size")
         self._flops = self._function("flops")
         self.check = self._function("check")
+        self.canonical = self._function("canonical")
         self.sizes = self._sizes()
-        self.tolerance = self._tolerance()
+        self.tolerances = checked_tolerances(
+            self._names.get("tolerance"), self._names.get("absolute_tolerance")
+        )
 
     def _function(self, name: str) -> Callable[..., Any] | None:
         found = self._names.get(name)
@@ -83,12 +82,6 @@ class Workload:
             raise WorkloadError("`sizes` must be a list of whole numbers from 1, as in [100, 1000]")
         return [int(size) for size in sizes]
 
-    def _tolerance(self) -> float | None:
-        given = self._names.get("tolerance")
-        if given is not None and not _is_amount(given):
-            raise WorkloadError("`tolerance` must be a number from 0 up, such as 1e-3")
-        return None if given is None else float(given)
-
     def variant(self, name: str) -> Variant:
         for variant in self.variants:
             if variant.name == name:
@@ -98,15 +91,15 @@ class Workload:
     def nearest_size(self, n: int) -> int:
         size = self._size(n) if self._size else n
         if not _is_size(size):
-            raise WorkloadError(f"size({n}) gave {size!r}; it must give a whole number from 1")
+            raise WorkloadError(f"size({n}) gave no size; it must give a whole number from 1")
         return int(size)
 
     def flops(self, n: int) -> float | None:
         if self._flops is None:
             return None
         count = self._flops(n)
-        if not _is_amount(count):
-            raise WorkloadError(f"flops({n}) gave {count!r}; it must give a number from 0 up")
+        if not is_amount(count):
+            raise WorkloadError(f"flops({n}) gave no count; it must give a number from 0 up")
         return float(count)
 
     def arguments(self, n: int) -> tuple[Any, ...]:

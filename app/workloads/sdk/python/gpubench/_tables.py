@@ -1,0 +1,96 @@
+"""Tables of pandas, polars, Arrow and NumPy, as named columns. None is imported here."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from gpubench._frameworks import packages_of
+
+Array = npt.NDArray[Any]
+
+
+class Column:
+    """Of a structured array. Its values are fetched only when asked for, since text is slow."""
+
+    def __init__(self, name: Any, source: Any) -> None:
+        self.name = name
+        self._source = source
+
+    def type_name(self) -> str:
+        return str(self._source.dtype).lower()
+
+    def byte_count(self) -> int:
+        return int(self._source.nbytes)
+
+    def values(self) -> Array:
+        """A missing value is NaN, NaT or None."""
+        return np.asarray(self._source)
+
+
+class _PandasColumn(Column):
+    def type_name(self) -> str:
+        return str(getattr(self._source.dtype, "numpy_dtype", self._source.dtype))
+
+    def values(self) -> Array:
+        source = self._source
+        if isinstance(source.dtype, np.dtype) and source.dtype != object:
+            return np.asarray(source)
+        if source.dtype.kind == "M":
+            return np.asarray(source.to_numpy(dtype="datetime64[ns]"))  # In UTC.
+        if source.dtype.kind in "biuf" and not source.hasnans:
+            return np.asarray(source.to_numpy(dtype=getattr(source.dtype, "numpy_dtype", None)))
+        if source.dtype.kind in "iuf":
+            return np.asarray(source.to_numpy(dtype=float, na_value=np.nan))
+        return np.where(source.isna(), np.array(None), source.to_numpy(dtype=object))
+
+
+class _PolarsColumn(Column):
+    def byte_count(self) -> int:
+        return int(self._source.estimated_size())
+
+    def values(self) -> Array:
+        return np.asarray(self._source.to_numpy())
+
+
+class _ArrowColumn(Column):
+    def type_name(self) -> str:
+        name = str(self._source.type)
+        return {"halffloat": "float16", "float": "float32", "double": "float64"}.get(name, name)
+
+
+class Table(NamedTuple):
+    columns: list[Column]  # A named index comes first, as the other libraries have it.
+    row_labels: list[Column]  # An index with no name.
+    index_levels: int = 0
+
+
+def _pandas_table(value: Any) -> Table:
+    if not hasattr(value, "iloc"):  # An index, or an array.
+        levels = range(getattr(value, "nlevels", 0))
+        sources = [value.get_level_values(level) for level in levels]
+        return Table([_PandasColumn(source.name, source) for source in sources], [])
+    index = _pandas_table(value.index).columns
+    named = [level for level in index if level.name is not None]
+    items = value.items() if value.ndim == 2 else [(value.name, value)]
+    columns = [_PandasColumn(name, source) for name, source in items]
+    return Table([*named, *columns], [level for level in index if level.name is None], len(named))
+
+
+def table_of(value: Any) -> Table | None:
+    if isinstance(value, (np.ndarray, np.void)):
+        names = value.dtype.names
+        return Table([Column(name, value[name]) for name in names], []) if names else None
+    packages = packages_of(type(value))
+    if "pandas" in packages and (hasattr(value, "iloc") or hasattr(value, "nlevels")):
+        return _pandas_table(value)
+    if "polars" in packages and hasattr(value, "estimated_size"):
+        sources = value.get_columns() if hasattr(value, "get_columns") else [value]
+        return Table([_PolarsColumn(source.name or None, source) for source in sources], [])
+    if "pyarrow" in packages and hasattr(value, "column_names"):
+        return Table([_ArrowColumn(*pair) for pair in zip(value.column_names, value.columns)], [])
+    if "pyarrow" in packages and hasattr(value, "null_count"):
+        return Table([_ArrowColumn(None, value)], [])
+    return None
