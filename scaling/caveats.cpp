@@ -28,15 +28,10 @@ CasesBySize cases_of(const Analysis& analysis, std::string_view task, std::strin
   return cases;
 }
 
-}  // namespace
-
-std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysis,
-                                 std::string_view task, std::string_view machine,
-                                 std::string_view gpu_machine) {
-  Evidence evidence{.results = &results,
-                    .cpu = cases_of(analysis, task, machine, DeviceType::Cpu),
-                    .gpu = cases_of(analysis, task, gpu_machine.empty() ? machine : gpu_machine,
-                                    DeviceType::Gpu)};
+void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis,
+                                  std::string_view task, std::string_view machine,
+                                  std::string_view gpu_machine) {
+  const Results& results = *evidence.results;
   const auto is_of_verdict = [&](const auto& row, DeviceType side) {
     const bool is_elsewhere = side == DeviceType::Gpu && !gpu_machine.empty();
     return row.task == task && row.machine == (is_elsewhere ? gpu_machine : machine) &&
@@ -56,6 +51,18 @@ std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysi
       }
     }
   }
+}
+
+}  // namespace
+
+std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysis,
+                                 std::string_view task, std::string_view machine,
+                                 std::string_view gpu_machine) {
+  Evidence evidence{.results = &results,
+                    .cpu = cases_of(analysis, task, machine, DeviceType::Cpu),
+                    .gpu = cases_of(analysis, task, gpu_machine.empty() ? machine : gpu_machine,
+                                    DeviceType::Gpu)};
+  add_cases_with_no_valid_time(evidence, analysis, task, machine, gpu_machine);
   for (const SummaryRow& row : analysis.summary) {
     if (row.valid && row.task == task && row.machine == machine && competes(row, DeviceType::Cpu)) {
       evidence.swept_sizes.insert(row.size);

@@ -143,7 +143,7 @@ struct LeftOut {
     DeviceType side = DeviceType::Cpu;
     std::int64_t size = 0;              ///< The first at which it counts.
     bool is_invalid = false;            ///< Otherwise it was skipped, or failed.
-    std::optional<NearMiss> near_miss;  ///< What admits it at every size.
+    std::optional<NearMiss> near_miss;  ///< What admits it at every size so far.
   };
   std::vector<Variant> variants;
 };

@@ -113,7 +113,7 @@ scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
       .physical_cores = context.destination.physical_cores,
       .notes = plan.notes};
   std::ranges::transform(run.notes, run.notes.begin(), with_short_paths);
-  std::ranges::transform(context.arguments, std::back_inserter(run.command_line), with_short_paths);
+  std::ranges::transform(context.arguments, std::back_inserter(run.command_line), short_argument);
   if (const std::optional<cpu::BlasInfo>& blas = context.hardware->blas) {
     run.build.blas_max_threads = blas->max_threads;
     run.build.blas_recognised = blas->recognised;

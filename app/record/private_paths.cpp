@@ -58,6 +58,16 @@ std::string with_short_paths(std::string text) {
   return text;
 }
 
+std::string short_argument(const std::string& argument) {
+  const std::filesystem::path path = with_short_paths(argument);
+  std::error_code absent;
+  const std::filesystem::path here = std::filesystem::current_path(absent);
+  const bool shares_a_folder = path.is_absolute() && path.has_relative_path() &&
+                               here.has_relative_path() &&
+                               *path.relative_path().begin() == *here.relative_path().begin();
+  return (shares_a_folder ? path.lexically_relative(here) : path).string();
+}
+
 std::string with_home_expanded(const std::string& argument) {
   return argument.starts_with("~/") ? folder_in_variable("HOME") + argument.substr(1) : argument;
 }

@@ -32,7 +32,8 @@ std::string why_left_out(const caveat::LeftOut::Variant& variant) {
   const std::string size = size_text(variant.size);
   std::string reason = (variant.is_invalid ? "invalid at size " : "no result at size ") + size;
   if (variant.near_miss) {
-    reason += fmt::format(", but {} admits it", settings_that_admit(*variant.near_miss));
+    reason +=
+        fmt::format(", but {} admits it at these sizes", settings_that_admit(*variant.near_miss));
   }
   return fmt::format("{} ({})", name_text(variant.name), reason);
 }

@@ -63,7 +63,7 @@ void warn_of_cases(const std::vector<SuspectCase>& suspects, const Rows<RunRecor
       case Trouble::invalid:
         out.push_back({cases_text(cases, "invalid") + '.',
                        "A wrong result's time means nothing. Run it again, and if it recurs, "
-                       "suspect the code, the driver or an overclock."});
+                       "suspect the code, and then the driver or the hardware."});
         break;
       case Trouble::throttled:
         out.push_back({cases_text(cases, "throttled") + throttle_reasons(runs) + '.',

@@ -118,12 +118,52 @@ def test_structs_are_compared_by_their_members(bench):
     assert bench.values("Variant", IsValid="True") == valid
     assert len(bench.values("Variant", IsValid="False")) == 4
     assert "result[3], number 5 of its struct, is 2," in said
-    assert "wrong_mass (invalid at size 100, but tolerance = 6e-08 admits it)" in said
+    assert (
+        "wrong_mass (invalid at size 100, but tolerance = 6e-08 admits it at these sizes)" in said
+    )
     assert "Every call must compute its whole result" in said
     assert bench.values("Device", DeviceType="gpu") == {"A stand-in"}
     assert bench.values("BytesIn") == {"800"}
     assert "token_8842" in said
     assert bench.values("Reason", "skipped.csv") == {"failed: std::domain_error"}
+
+
+CLASSES = """
+#include <gpubench/workload.hpp>
+
+class Ratio {
+ public:
+  explicit Ratio(double value = 0) : value_(value) {}
+  double value() const { return value_; }
+ private:
+  double value_;
+};
+
+int main(int, char** words) {
+  gpubench::Workload workload([](std::size_t n) { return n; });
+  workload.cpu("reference", [](std::size_t n) { return Ratio(1.0 / n); });
+  workload.cpu("rounded", [](std::size_t n) { return Ratio((1 + 1e-15) / n); });
+  workload.cpu("remembered", [](std::size_t n) -> Ratio& {
+    static Ratio kept(1.0 / n);
+    return kept;
+  });
+  if (std::string(words[0]).back() == '2') {
+    workload.canonical([](const Ratio& ratio) { return ratio.value(); });
+  }
+  return workload.serve();
+}
+"""
+
+
+def test_a_class_is_compared_through_canonical(bench):
+    (bench.folder / "mine.cpp").write_text(CLASSES)
+    build(bench, "g++", "-O1", "mine.cpp")
+    assert "have workload.canonical take" in bench.run("--workload mine --sizes 7 --runs 2", 1)
+    assert bench.values("Variant") == {"reference"}
+    (bench.folder / "mine").rename(bench.folder / "mine2")
+    bench.run("--workload mine2 --sizes 7 --runs 2", 1)
+    assert bench.values("Variant", IsValid="True") == {"reference", "rounded"}
+    assert bench.values("Variant", IsValid="False") == {"remembered"}
 
 
 def test_a_program_that_was_not_optimised_is_refused(bench):

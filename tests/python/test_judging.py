@@ -28,7 +28,7 @@ def test_a_remembered_result_is_invalid_and_a_kept_buffer_or_constant_is_not(ben
         gpubench.cpu(once(lambda x: (pd.Series(x * x),)), name="series")
         gpubench.cpu(once(lambda x: (np.frombuffer((x * x).tobytes()),)), name="read_only")
         squares = once(np.square)
-        gpubench.cpu(lambda x: (squares(x)[:], np.zeros(2)), name="new_view")
+        gpubench.cpu(lambda x: (squares(x)[:], EDGES.copy()), name="new_view")
         """)
     assert "Every call must compute its whole result" in bench.measure(status=1)
     assert bench.values("Variant", IsValid="False") == {"array", "series", "read_only", "new_view"}
@@ -77,6 +77,28 @@ def test_a_reference_that_differs_from_itself_validates_nothing(bench, flags):
     assert "Effort column" not in said
     for text in (said, caveats(bench)):
         assert "differs from itself at size 1000, as with random numbers or unordered" in text
+
+
+def test_randomness_explains_no_other_shape_and_no_nan(bench):
+    faults = """
+    gpubench.cpu(lambda x: x[:3], name="short")
+    gpubench.cpu(lambda x: x * np.nan, name="nan")
+    """
+    bench.write(NOISE + faults)
+    bench.measure(status=1)
+    assert bench.values("Variant", IsValid="False") == {"short", "nan"}
+
+
+def test_reading_a_table_is_no_change_to_it_and_sorting_it_in_place_is(bench):
+    bench.write("""
+        import pandas as pd
+        def setup(n):
+            return pd.DataFrame({"key": np.arange(n)[::-1], "n": 1}).astype({"key": "Int64"})
+        gpubench.cpu(lambda table: table.sort_values("key"), name="reads")
+        gpubench.cpu(lambda table: table.sort_values("key", inplace=True), name="in_place")
+        """)
+    bench.measure()
+    assert bench.values("Variant", IsValid="True") == {"reads", "in_place"}
 
 
 def test_it_is_invalid_once_the_file_says_how_to_compare(bench):
@@ -143,7 +165,10 @@ def test_a_near_miss_is_measured_on_and_its_tolerance_admits_it(bench):
     assert bench.values("InputSize", Variant="far") == {"16"}
     assert "off by one" not in said
     for text_shown in (said, caveats(bench)):
-        assert "close (invalid at size 16, but tolerance = 2e-08 admits it)" in text_shown
+        assert (
+            "close (invalid at size 16, but tolerance = 2e-08 admits it at these sizes)"
+            in text_shown
+        )
         assert "far (invalid at size 16)" in text_shown
     bench.write(text + "tolerance = 2e-08")
     bench.run("--workload mine.py --runs 2 --sizes 64 --variants close")

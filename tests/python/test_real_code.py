@@ -84,6 +84,10 @@ def test_the_tables_of_three_libraries_compare_with_one_another():
 
     columns = {"key": ["a", None], "count": [None, 50_000], "mean": [0.5, None], "is": [True, None]}
     tables = [pd.DataFrame(columns).convert_dtypes(), pl.DataFrame(columns), pa.table(columns)]
+    for make in (pl.DataFrame, pa.table):
+        nested = pl.DataFrame({"s": [{"mean": 0.5, "id": 2**60}, None]})
+        assert compare(make({"s": [{"mean": 0.5 + 1e-15, "id": 2**60}, None]}), nested).valid
+        assert not compare(make({"s": [{"mean": 0.5, "id": 2**60 + 1}, None]}), nested).valid
     for reference in tables:
         assert all(compare(table, reference).valid for table in tables)
         assert not compare(pl.DataFrame(columns | {"count": [None, 50_001]}), reference).valid
@@ -166,13 +170,14 @@ def test_a_polynomial_with_much_cancellation_in_jax(bench):
 
 
 @needs("jax")
-def test_a_remembered_array_of_jax_is_invalid(bench):
+def test_jaxs_arrays_show_that_they_are_remembered_and_on_the_cpu(bench):
     text = """
     import jax.numpy as jnp
     kept = {}
     def setup(n): return np.random.default_rng(0).random(n, "float32")
     gpubench.cpu(lambda x: np.sort(x), name="reference")
-    gpubench.cpu(lambda x: jnp.sort(x), name="works")
+    gpubench.gpu(lambda x: jnp.sort(x), name="works", device="A card that JAX did not use")
     gpubench.cpu(lambda x: kept.setdefault(x.size, jnp.sort(x)), name="planted")
     """
     assert_only_the_planted_error_is_invalid(bench, text)
+    assert bench.values("DeviceType") == {"cpu"}

@@ -1,6 +1,7 @@
 """A run leaves nothing private in its folder, and nothing at all elsewhere."""
 
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -60,10 +61,14 @@ def test_paths_are_stored_from_the_current_or_the_home_folder_and_still_resume(b
             raise gpubench.Skip(f"needs {os.getcwd()}/data and {os.path.expanduser('~/key')}")
         """)
     (bench.folder / "mine.py").rename(home / "mine.py")
-    bench.run(f"--workload {home}/mine.py --results-dir {bench.folder}/results --sizes 9", -9)
+    (bench.folder.parent / "python").symlink_to(Path(sys.executable).parent.parent)
+    python = f"--python {bench.folder.parent}/python/bin/python3"
+    bench.run(
+        f"--workload {home}/mine.py --results-dir {bench.folder}/results --sizes 9 {python}", -9
+    )
     bench.run("--resume")
     assert str(bench.folder.parent) not in stored_text(bench)
-    for short in ("~/mine.py", "./results", "needs ./data and ~/key"):
+    for short in ("~/mine.py", "./results", "../python/bin", "needs ./data and ~/key"):
         assert short in stored_text(bench)
 
 

@@ -199,6 +199,12 @@ def test_a_fault_in_a_table_is_named(change, words):
     assert words in compare(change(trips()), trips()).difference
 
 
+def test_large_integers_beside_a_gap_are_exact_and_a_name_may_be_a_number():
+    ids = pd.DataFrame({2020: pd.array([2**60, None], "Int64")})
+    assert compare(ids.rename(columns=str), ids).valid
+    assert not compare(ids + 1, ids).valid
+
+
 def test_a_structured_array_is_compared_by_its_fields_and_not_its_padding():
     kind = np.dtype([("flag", "u1"), ("mass", "f8")], align=True)
     got, reference = np.full(32, 7, np.uint8).view(kind), np.zeros(2, kind)

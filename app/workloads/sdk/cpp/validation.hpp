@@ -43,11 +43,16 @@ inline std::vector<Numbers> numbers_in(const Part& part, const Part& like) {
   return all;
 }
 
-/// Calls `change(bytes, layout)` on each number, although the variant lends them as constant.
+/// Calls `change(bytes, layout)` on each number or opaque struct, although the variant lends them
+/// as constant.
 template <class Change>
 void change_numbers(const Parts& parts, Change change) {
   for (const Part& part : parts) {
-    for (const Numbers& numbers : numbers_in(part, part)) {
+    std::vector<Numbers> all = numbers_in(part, part);
+    if (all.empty() && part.bytes() > 0) {
+      all.push_back({part, part.data, part.width});
+    }
+    for (const Numbers& numbers : all) {
       for (std::size_t i = 0; i < numbers.count; ++i) {
         change(const_cast<char*>(numbers.at(i)), numbers);
       }
@@ -183,6 +188,9 @@ class Comparison {
   }
 
   [[nodiscard]] std::string limit_text(const Errors& errors) const {
+    if (errors.largest_distance >= unmeasurable) {
+      return "it must be exact";
+    }
     if (errors.tolerance > 0) {
       return text_of(3, "the tolerance is ", errors.tolerance);
     }

@@ -84,7 +84,7 @@ def elements_of(value: Any, python_float_type: str | None) -> Elements:
     if isinstance(value, Column):
         # Integers with gaps come as floats, and must still be exact.
         values = value.values()
-        float_type = None if "int" in value.type_name() else float_type_of(values.dtype)
+        float_type = None if value.holds_integers() else float_type_of(values.dtype)
         return Elements(values.shape, values, float_type_of(value.type_name()) or float_type)
     float_type = float_type_of(getattr(value, "dtype", None))
     if hasattr(value, "tocoo"):

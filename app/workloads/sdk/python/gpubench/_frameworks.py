@@ -245,22 +245,28 @@ def _attributes(value: Any) -> list[Any]:
     return [*getattr(value, "__dict__", {}).values(), *slots]
 
 
-def arrays_in(value: Any, within: set[int] | None = None) -> Iterator[tuple[Framework, Any]]:
-    """Also those in an object's attributes. `within` has the objects that were entered."""
+def _arrays_in(value: Any, seen: set[int], in_object: bool) -> Iterator[tuple[Framework, Any]]:
     if isinstance(value, (tuple, list, dict)):
-        items = value.values() if isinstance(value, dict) else value
-        for item in () if is_plain_list(value) else items:
-            yield from arrays_in(item, within)
-        return
-    kind: type = type(value)
-    framework = _framework_of(kind)
-    if within is None or not isinstance(framework, (Lazy, OtherObject)):
-        yield framework, value
-    within = set() if within is None else within
-    if isinstance(framework, OtherObject) and id(value) not in within:
-        within.add(id(value))
-        for attribute in _attributes(value):
-            yield from arrays_in(attribute, within)
+        inside = (
+            value.values() if isinstance(value, dict) else () if is_plain_list(value) else value
+        )
+    else:
+        kind: type = type(value)
+        framework = _framework_of(kind)
+        if not (in_object and isinstance(framework, (Lazy, OtherObject))):
+            yield framework, value
+        if not isinstance(framework, OtherObject):
+            return
+        inside, in_object = _attributes(value), True
+    if id(value) not in seen:
+        seen.add(id(value))
+        for item in inside:
+            yield from _arrays_in(item, seen, in_object)
+
+
+def arrays_in(value: Any) -> Iterator[tuple[Framework, Any]]:
+    """Also those in an object's attributes."""
+    return _arrays_in(value, set(), False)
 
 
 def is_on_host(value: Any) -> bool:

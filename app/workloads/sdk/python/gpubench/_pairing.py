@@ -45,13 +45,14 @@ def _keys(value: Any) -> Any:
     return range(len(value)) if isinstance(value, (tuple, list)) else None
 
 
-def _by_name(columns: list[Column]) -> dict[tuple[Any, int], Column]:
-    """pandas allows a name twice."""
-    seen: Counter[Any] = Counter()
+def _by_name(columns: list[Column]) -> dict[tuple[str, int], Column]:
+    """pandas allows a name twice, and a number where the others have its text."""
+    seen: Counter[str] = Counter()
     named = {}
     for column in columns:
-        named[column.name, seen[column.name]] = column
-        seen[column.name] += 1
+        name = str(column.name)
+        named[name, seen[name]] = column
+        seen[name] += 1
     return named
 
 
@@ -87,7 +88,7 @@ def _table_pairs(got: Table, expected: Table, name: str) -> Iterator[tuple[str, 
         for labels, expected_labels in zip(got.row_labels, expected.row_labels):
             yield f"{name}.index", labels, expected_labels, True
     for place, (key, column) in enumerate(theirs.items()):
-        title = name if key[0] is None else f"{name}[{key[0]!r}]"
+        title = name if column.name is None else f"{name}[{column.name!r}]"
         yield title, ours[key], column, place < expected.index_levels
 
 

@@ -17,8 +17,10 @@ import numpy as np
 from gpubench._frameworks import arrays_in, is_plain_list, packages_of
 
 _POISON_INTEGER = 90
-# A result may have constant parts, such as a histogram's edges, which must be left as they are.
-_LEAST_KEPT_OVER_NEW = 8
+# An array from the top of the file may be a constant, such as a histogram's edges, which must be
+# left as it is. If it is nearly all of the result, it is a buffer.
+_LEAST_BUFFER_OVER_REST = 8
+_of_the_file: dict[int, Any] = {}
 
 
 def is_poison(element: Any) -> bool:
@@ -33,7 +35,7 @@ def _arrays(value: Any) -> Iterator[Any]:
             yield from (one.to_numpy() for one in columns if isinstance(one.dtype, np.dtype))
         elif "scipy" in packages and isinstance(getattr(array, "data", None), np.ndarray):
             yield array.data
-        elif hasattr(array, "nbytes") or hasattr(array, "estimated_size"):
+        elif hasattr(type(array), "nbytes") or hasattr(type(array), "estimated_size"):
             yield array
 
 
@@ -43,6 +45,11 @@ def _owner(array: Any) -> Any:
         while hasattr(base := getattr(array, name, None), "nbytes") and hasattr(base, "dtype"):
             array = base
     return array
+
+
+def note_arrays_of_file(names: dict[str, Any]) -> None:
+    own = {name: value for name, value in names.items() if not name.startswith("__")}
+    _of_the_file.update((id(owner), owner) for owner in map(_owner, _arrays(own)))
 
 
 class _Part(NamedTuple):
@@ -83,6 +90,8 @@ class FirstResult:
             if id(owner := _owner(array)) in inputs:
                 continue
             size = array.nbytes if hasattr(array, "nbytes") else array.estimated_size()
+            if size == 0:
+                continue
             view = array.__array_interface__ if isinstance(array, np.ndarray) else None
             with contextlib.suppress(TypeError):  # A scalar has no weak references.
                 self._parts.append(_Part(weakref.ref(owner), size, view))
@@ -97,8 +106,11 @@ class FirstResult:
             return True
         owners = [(part, part.owner()) for part in self._parts]
         kept = [(part, owner) for part, owner in owners if owner is not None]
-        new_bytes = sum(part.byte_count for part, owner in owners if owner is None)
-        if sum(part.byte_count for part, _ in kept) <= _LEAST_KEPT_OVER_NEW * new_bytes:
+        file_bytes = sum(part.byte_count for part, owner in kept if id(owner) in _of_the_file)
+        other_bytes = sum(part.byte_count for part in self._parts) - file_bytes
+        if file_bytes <= _LEAST_BUFFER_OVER_REST * other_bytes:
+            kept = [(part, owner) for part, owner in kept if id(owner) not in _of_the_file]
+        if not kept:
             return False
         _, largest = max(kept, key=lambda pair: pair[0].byte_count)
         for part, owner in kept:

@@ -14,6 +14,10 @@ import numpy as np
 import numpy.typing as npt
 
 from gpubench._errors import WorkloadError
+from gpubench._frameworks import arrays_in
+from gpubench._rule import Tolerances
+from gpubench._tables import table_of
+from gpubench._validation import compare
 
 Bytes = npt.NDArray[np.uint8]
 
@@ -81,6 +85,22 @@ def view(path: str) -> Any:
     return pickle.loads(structure, buffers=arrays)
 
 
+def _pickles_as(value: Any, structure: bytes, arrays: list[Bytes]) -> bool:
+    try:
+        own_structure, own_arrays = _split(value)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return False
+    return own_structure == structure and _same_bytes(own_arrays, arrays)
+
+
+def _is_same(now: Any, before: Any) -> bool:
+    if _pickles_as(now, *_split(before)):
+        return True
+    # Reading a table fills its caches and rearranges its memory, which changes no value.
+    has_table = any(table_of(part) for _, part in arrays_in(now))
+    return has_table and compare(now, before, Tolerances(0, 0)).valid
+
+
 class Input:
     """A variant's own copy of the arguments, in memory like any that NumPy allocates."""
 
@@ -99,16 +119,10 @@ class Input:
         self.arguments = pickle.loads(self._structure, buffers=self._copies)
 
     def is_changed(self) -> bool:
-        try:
-            structure, arrays = _split(self.arguments)
-        except (pickle.PicklingError, TypeError, AttributeError):
-            return True
-        return structure != self._unchanged_structure or not _same_bytes(arrays, self._originals)
+        return not _pickles_as(self.arguments, self._unchanged_structure, self._originals) and bool(
+            self.changed_positions()
+        )
 
     def changed_positions(self) -> list[int]:
-        pairs = zip(map(_split, self.arguments), map(_split, view(self._path)))
-        return [
-            position
-            for position, (now, before) in enumerate(pairs)
-            if now[0] != before[0] or not _same_bytes(now[1], before[1])
-        ]
+        pairs = enumerate(zip(self.arguments, view(self._path)))
+        return [position for position, (now, before) in pairs if not _is_same(now, before)]

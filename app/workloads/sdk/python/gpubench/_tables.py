@@ -27,6 +27,18 @@ class Column:
 
     def values(self) -> Array:
         """A missing value is NaN, NaT or None."""
+        values = self._converted()
+        # Integers with gaps come as doubles, which do not hold the largest ones.
+        is_widened = values.dtype.kind == "f" and self.holds_integers()
+        if is_widened and (np.abs(values) >= 2**53).any():
+            listed = getattr(self._source, "to_pylist", None) or self._source.to_list
+            return np.where(np.isnan(values), np.array(None), np.array(listed(), dtype=object))
+        return values
+
+    def holds_integers(self) -> bool:
+        return self.type_name().startswith(("int", "uint"))
+
+    def _converted(self) -> Array:
         return np.asarray(self._source)
 
 
@@ -34,7 +46,7 @@ class _PandasColumn(Column):
     def type_name(self) -> str:
         return str(getattr(self._source.dtype, "numpy_dtype", self._source.dtype))
 
-    def values(self) -> Array:
+    def _converted(self) -> Array:
         source = self._source
         if isinstance(source.dtype, np.dtype) and source.dtype != object:
             return np.asarray(source)
@@ -51,7 +63,7 @@ class _PolarsColumn(Column):
     def byte_count(self) -> int:
         return int(self._source.estimated_size())
 
-    def values(self) -> Array:
+    def _converted(self) -> Array:
         return np.asarray(self._source.to_numpy())
 
 
@@ -79,6 +91,14 @@ def _pandas_table(value: Any) -> Table:
     return Table([*named, *columns], [level for level in index if level.name is None], len(named))
 
 
+def _polars_columns(name: str | None, series: Any) -> list[Column]:
+    """A struct's fields are columns too, named as Arrow names them."""
+    if not hasattr(series.dtype, "fields"):
+        return [_PolarsColumn(name, series)]
+    fields = series.struct.unnest().get_columns()
+    return [part for field in fields for part in _polars_columns(f"{name}.{field.name}", field)]
+
+
 def table_of(value: Any) -> Table | None:
     if isinstance(value, (np.ndarray, np.void)):
         names = value.dtype.names
@@ -88,9 +108,12 @@ def table_of(value: Any) -> Table | None:
         return _pandas_table(value)
     if "polars" in packages and hasattr(value, "estimated_size"):
         sources = value.get_columns() if hasattr(value, "get_columns") else [value]
-        return Table([_PolarsColumn(source.name or None, source) for source in sources], [])
+        return Table(
+            [part for one in sources for part in _polars_columns(one.name or None, one)], []
+        )
     if "pyarrow" in packages and hasattr(value, "column_names"):
-        return Table([_ArrowColumn(*pair) for pair in zip(value.column_names, value.columns)], [])
+        flat = value.flatten() if hasattr(value, "flatten") else value
+        return Table([_ArrowColumn(*pair) for pair in zip(flat.column_names, flat.columns)], [])
     if "pyarrow" in packages and hasattr(value, "null_count"):
         return Table([_ArrowColumn(None, value)], [])
     return None

@@ -93,9 +93,12 @@ class _Comparison:
         flat, shape = errors.worst_index, pair.got.shape
         index = np.unravel_index(flat if positions is None else positions[flat], shape or (1,))
         place = pair.name + (f"[{', '.join(map(str, index))}]" if shape else "")
-        limit = f"the tolerance is {errors.tolerance:g}" if errors.tolerance else "it must be exact"
-        if given.absolute and not errors.tolerance:
-            limit = f"the absolute tolerance is {given.absolute:g}"
+        limit = "it must be exact"
+        if math.isfinite(errors.largest_distance) and theirs.dtype != bool:
+            if errors.tolerance:
+                limit = f"the tolerance is {errors.tolerance:g}"
+            elif given.absolute:
+                limit = f"the absolute tolerance is {given.absolute:g}"
         finding = Finding(
             valid=False,
             difference=f"{place} is {ours.flat[flat]!s:.100}, where the reference has "

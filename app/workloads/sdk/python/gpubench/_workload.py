@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, Callable
 
 from gpubench._errors import WorkloadError
+from gpubench._remembering import note_arrays_of_file
 from gpubench._variants import Variant, checked_tolerances, declared, is_amount
 
 
@@ -49,6 +50,7 @@ def _is_size(value: Any) -> bool:
 class Workload:
     def __init__(self, path: str) -> None:
         self._names = vars(_run_file(path))
+        note_arrays_of_file(self._names)
         self.variants = list(declared)
         setup = self._function("setup")
         if setup is None:
