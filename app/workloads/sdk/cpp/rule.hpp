@@ -190,19 +190,39 @@ inline Difference difference_at(const Numbers& got, const Numbers& reference, st
           magnitude(theirs)};
 }
 
+/// Calls `visit(index, difference)` for each element. Arrays of one real type are the large ones,
+/// so they get a loop of their own.
+template <class Visit>
+void visit_differences(const Numbers& got, const Numbers& reference, Visit visit) {
+  const auto visit_reals = [&](auto real) {
+    for (std::size_t i = 0; i < got.count; ++i) {
+      const double theirs = load<decltype(real)>(reference, i);
+      const double distance = std::abs(load<decltype(real)>(got, i) - theirs);
+      visit(i, is_finite(distance) ? Difference{distance, std::abs(theirs)}
+                                   : difference_at(got, reference, i));
+    }
+  };
+  if (got.kind == Kind::real && got.has_type_of(reference)) {
+    return got.width == 4 ? visit_reals(0.0F) : visit_reals(0.0);
+  }
+  for (std::size_t i = 0; i < got.count; ++i) {
+    visit(i, difference_at(got, reference, i));
+  }
+}
+
 /// What one pass over both arrays shows of the reference.
 class Extent {
  public:
   Extent(const Numbers& got, const Numbers& reference) : typical_(typical_size(reference)) {
     const double own_rounding = own_roundings * epsilon_of(reference);
-    for (std::size_t i = 0; i < got.count; ++i) {
-      const auto [distance, size] = difference_at(got, reference, i);
+    visit_differences(got, reference, [&](std::size_t /*index*/, Difference difference) {
+      const auto [distance, size] = difference;
       largest_ = std::max(largest_, size);
       if (distance > 0) {
         add_differing(size);
         ordinary_ = distance > own_rounding * size ? std::max(ordinary_, size) : ordinary_;
       }
-    }
+    });
   }
 
   [[nodiscard]] double largest() const { return largest_; }
@@ -240,14 +260,23 @@ class Extent {
   [[nodiscard]] const Bin& bin(int exponent) const { return bins_[exponent - least_exponent]; }
 
   void add_differing(double size) {
-    int exponent = 0;
-    const double fraction = std::frexp(size, &exponent);
+    // One bin serves all that are known to be no outliers, which spares them the call to frexp.
+    int exponent = known_exponent_;
+    const double fraction =
+        size > 0 && size < known_top_ ? size / known_top_ : std::frexp(size, &exponent);
     Bin& own = bins_[std::min(exponent, most_exponent) - least_exponent];
+    if (exponent > known_exponent_ && exponent < most_exponent && size > 0 &&
+        size / (1 << outlier_gap) <= std::max(ordinary_, typical_)) {
+      known_exponent_ = exponent;
+      known_top_ = std::ldexp(1.0, exponent);
+    }
     (size > 0 ? own.count : zeros_) += 1;
     own.squares += fraction * fraction;
   }
 
   std::vector<Bin> bins_ = std::vector<Bin>(most_exponent - least_exponent + 1);
+  int known_exponent_ = least_exponent;
+  double known_top_ = 0;  ///< Its power of two.
   double zeros_ = 0;
   double typical_;
   double ordinary_ = 0;  ///< The largest size that is known to be no outlier.
@@ -263,12 +292,12 @@ inline Errors compare_numbers(const Numbers& got, const Numbers& reference, Tole
   const double rounding = std::min(2 * epsilon_of(reference) * extent.largest(), scale / 100);
   const double floor = absolute + (errors.tolerance > 0 ? rounding : 0);
   double worst = -1;
-  for (std::size_t i = 0; i < got.count; ++i) {
-    const auto [distance, own_size] = difference_at(got, reference, i);
-    if (distance == 0) {
-      continue;
-    }
+  visit_differences(got, reference, [&](std::size_t i, Difference difference) {
+    const auto [distance, own_size] = difference;
     const double size = own_size + scale;
+    if (distance <= std::min(errors.tolerance, errors.largest) * size) {
+      return;
+    }
     const bool has_size = size > 0 && distance < unmeasurable;
     const double error = has_size ? distance / size : unmeasurable;
     errors.largest = std::max(errors.largest, error);
@@ -280,7 +309,7 @@ inline Errors compare_numbers(const Numbers& got, const Numbers& reference, Tole
       errors.worst_index = error > worst ? i : errors.worst_index;
       worst = std::max(worst, error);
     }
-  }
+  });
   return errors;
 }
 
