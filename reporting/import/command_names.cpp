@@ -9,6 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include "reporting/text/text.hpp"
+
 namespace gpubench::reporting {
 namespace {
 
@@ -34,14 +36,18 @@ CommandWords without_private_values(const CommandWords& words) {
   CommandWords kept;
   char open_quote = 0;  // Of a value that goes on in the next word.
   bool follows_option = false;
+  bool has_program = false;
   for (const std::string& word : words) {
     const std::size_t equals = word.find('=');
     const bool is_option = word.starts_with('-');
     if (open_quote == 0 && equals != std::string::npos && (is_option || !follows_option)) {
-      const bool is_plain = is_option && is_short_plain_word(word.substr(equals + 1));
-      kept.push_back(is_plain ? word : word.substr(0, equals));
-    } else if (open_quote == 0 && (is_option || !follows_option || is_short_plain_word(word))) {
+      const std::string name = word.substr(0, equals);
+      const bool is_variable = !is_option && (!has_program || name != lower_case(name));
+      kept.push_back(!is_variable && is_short_plain_word(word.substr(equals + 1)) ? word : name);
+    } else if (open_quote == 0 && (is_option || !follows_option || is_short_plain_word(word) ||
+                                   word.ends_with(".py"))) {  // As in `python -O sort.py`.
       kept.push_back(word);
+      has_program = has_program || word != "env";
     }
     follows_option = is_option && equals == std::string::npos;
     for (const char letter : word) {

@@ -142,6 +142,20 @@ TEST(Hyperfine, WhatDiffersBetweenCommandsNamesTheVariant) {
       (Medians{{"T j 1 1", 1e3}, {"T j 1 16", 1e3}, {"T j 16 1", 2e3}, {"T j 16 16", 2e3}}));
 }
 
+TEST(Hyperfine, ANameKeepsNoValueThatMayBePrivate) {
+  for (const auto& [command, name] : std::map<std::string, std::string>{
+           {"TOKEN=hunter run {n}", "TOKEN"},
+           {"env pass='two words' run {n}", "env pass"},
+           {"run --key sk-93fA1 {n}", "key"},
+           {"run --key=93fA1 {n}", "key"},
+           {"run --as \"Ada Byron\" {n}", "as"},
+           {"run --data /srv/acme/payroll {n}", "data"},
+           {"run --on=cuda mode=fp16 {n}", "on=cuda mode=fp16"},
+           {"run -O on_gpu.py {n}", "O on_gpu.py"}}) {
+    EXPECT_EQ(variants_in(scan({"run {n}", command}).dump()), (Names{"run", name})) << command;
+  }
+}
+
 TEST(Hyperfine, NeedsOneNumericParameter) {
   json file = scan({"a {n}", "b {n}"});
   for (json& result : file["results"]) {
