@@ -181,3 +181,18 @@ def test_jaxs_arrays_show_that_they_are_remembered_and_on_the_cpu(bench):
     """
     assert_only_the_planted_error_is_invalid(bench, text)
     assert bench.values("DeviceType") == {"cpu"}
+
+
+@needs("torch")
+@pytest.mark.parametrize("view", ["[:]", ".detach()", ".numpy()"])
+def test_tensors_are_widened_and_found_remembered(bench, view):
+    text = f"""
+    import torch
+    kept = {{}}
+    def setup(n): return torch.full((n,), 0.1)
+    def running(x): return x.double().cumsum(0).float()
+    gpubench.cpu(lambda x: torch.from_numpy(x.numpy().cumsum()), name="drifts")
+    gpubench.cpu(lambda x: kept.setdefault(0, torch.empty_like(x)).copy_(running(x)), name="buffer")
+    gpubench.cpu(lambda x: kept.setdefault(0, running(x)){view}, name="planted")
+    """
+    assert_only_the_planted_error_is_invalid(bench, text, 1 << 20)

@@ -143,15 +143,15 @@ TEST(Hyperfine, WhatDiffersBetweenCommandsNamesTheVariant) {
 }
 
 TEST(Hyperfine, ANameKeepsNoValueThatMayBePrivate) {
-  for (const auto& [command, name] : std::map<std::string, std::string>{
-           {"TOKEN=hunter run {n}", "TOKEN"},
-           {"env pass='two words' run {n}", "env pass"},
-           {"run --key sk-93fA1 {n}", "key"},
-           {"run --key=93fA1 {n}", "key"},
-           {"run --as \"Ada Byron\" {n}", "as"},
-           {"run --data /srv/acme/payroll {n}", "data"},
-           {"run --on=cuda mode=fp16 {n}", "on=cuda mode=fp16"},
-           {"run -O on_gpu.py {n}", "O on_gpu.py"}}) {
+  for (const auto& [command, name] :
+       std::map<std::string, std::string>{{"TOKEN=hunter run {n}", "TOKEN"},
+                                          {"env pass='two words' run {n}", "env pass"},
+                                          {"run --key sk-93fA1 {n}", "key"},
+                                          {"run --key=93fA1 {n}", "key"},
+                                          {"run --as \"two words\" {n}", "as"},
+                                          {"run --data /srv/acme/payroll {n}", "data"},
+                                          {"run --on=cuda mode=fp16 {n}", "on=cuda mode=fp16"},
+                                          {"run -O on_gpu.py {n}", "O on_gpu.py"}}) {
     EXPECT_EQ(variants_in(scan({"run {n}", command}).dump()), (Names{"run", name})) << command;
   }
 }

@@ -235,9 +235,15 @@ class Trial {
   /// A variant that only reuses a buffer fills it again, and one that remembered returns this.
   bool overwrite_result() {
     const std::optional<Parts> result = variant_->result();
-    change_numbers(result.value_or(Parts{}), [](char* bytes, const Layout& layout) {
-      std::memset(bytes, poison_of(layout), layout.width);
-    });
+    for (const Part& part : result.value_or(Parts{})) {
+      if (part.is_numeric() && part.count > 0) {
+        std::memset(const_cast<char*>(part.data), poison_of(part), part.bytes());
+      } else {
+        change_numbers({part}, [](char* bytes, const Layout& layout) {
+          std::memset(bytes, poison_of(layout), layout.width);
+        });
+      }
+    }
     return result.has_value();
   }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import pickle
 import sys
@@ -51,7 +52,8 @@ class _WideningPickler(pickle.Pickler):
 def _called_once(
     variant: Variant, arguments: Any, pickler: type[pickle.Pickler] = pickle.Pickler
 ) -> Trial:
-    path = f"/dev/fd/{os.memfd_create('gpubench-altered-input')}"
+    # conda's Python is built without os.memfd_create.
+    path = f"/dev/fd/{ctypes.CDLL(None).memfd_create(b'gpubench-altered-input', 0)}"
     _sharing.store(arguments, path, "the input", pickler)
     trial = Trial(variant, path)
     trial.run(1)

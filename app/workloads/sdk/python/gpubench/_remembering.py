@@ -24,7 +24,7 @@ _of_the_file: dict[int, Any] = {}
 
 
 def is_poison(element: Any) -> bool:
-    return bool(element != element or element == _POISON_INTEGER)
+    return bool(element != element or element in (_POISON_INTEGER, -1))
 
 
 def _arrays(value: Any) -> Iterator[Any]:
@@ -40,11 +40,11 @@ def _arrays(value: Any) -> Iterator[Any]:
 
 
 def _owner(array: Any) -> Any:
-    """The array of which it is a view."""
-    for name in ("base", "_base"):  # NumPy's and CuPy's; PyTorch's.
-        while hasattr(base := getattr(array, name, None), "nbytes") and hasattr(base, "dtype"):
-            array = base
-    return array
+    """The array, or PyTorch's storage, of which it is a view."""
+    while hasattr(base := getattr(array, "base", None), "nbytes") and hasattr(base, "dtype"):
+        array = base
+    is_dense_tensor = str(getattr(array, "layout", "")) == "torch.strided"
+    return array.untyped_storage() if is_dense_tensor else array
 
 
 def note_arrays_of_file(names: dict[str, Any]) -> None:
@@ -65,11 +65,14 @@ def _overwrite(owner: Any, view: dict[str, Any] | None) -> bool:
             return False
         writable = {**view, "data": (view["data"][0], False)}
         owner = np.asarray(SimpleNamespace(__array_interface__=writable))
+    if hasattr(owner, "byteswap") and hasattr(owner, "fill_"):  # PyTorch's storage is bytes.
+        owner.fill_(0xFF)  # NaN, in every floating-point type.
+        return True
     name = str(getattr(owner, "dtype", ""))
     poison = np.nan if "float" in name or "complex" in name else _POISON_INTEGER
     with contextlib.suppress(Exception):  # Each library refuses in its own way.
-        if hasattr(owner, "fill_"):  # PyTorch and Warp
-            (owner.detach() if hasattr(owner, "detach") else owner).fill_(poison)
+        if hasattr(owner, "fill_"):  # Warp
+            owner.fill_(poison)
             return True
         if hasattr(owner, "fill") or hasattr(owner, "copy_to_host"):
             owner[() if owner.ndim == 0 else slice(None)] = poison
