@@ -12,3 +12,5 @@ target_link_libraries(gpubench-perf-eigen PRIVATE gpubench_cpu Eigen3::Eigen Ope
 
 add_executable(gpubench-perf-workload known_times.cpp)
 target_link_libraries(gpubench-perf-workload PRIVATE gpubench::workload)
+target_compile_options(gpubench-perf-workload PRIVATE -O3)
+add_dependencies(gpubench-perf gpubench-perf-workload)
