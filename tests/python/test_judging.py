@@ -35,7 +35,7 @@ def test_a_remembered_result_is_invalid_and_a_kept_buffer_or_constant_is_not(ben
     assert len(bench.values("Variant", IsValid="True")) == 4
 
 
-@pytest.mark.parametrize("work", ["x.sum()", "sorted(x)", "x.argsort()"])
+@pytest.mark.parametrize("work", ["x.sum()", "sorted(x)", "x.argsort()", "x > 0.5"])
 def test_a_reference_that_remembers_is_invalid_too(bench, work):
     bench.write(f"""
         kept = {{}}
@@ -45,6 +45,18 @@ def test_a_reference_that_remembers_is_invalid_too(bench, work):
         """)
     bench.measure(status=1)
     assert bench.values("Variant", IsValid="False") == {"remembers"}
+
+
+def test_a_variant_under_functools_cache_is_remembered_even_if_it_returns_a_number(bench):
+    bench.write("""
+        import functools
+        def setup(n): return n
+        def harmonic(n): return sum(1 / k for k in range(1, n))
+        gpubench.cpu(harmonic)
+        gpubench.cpu(functools.cache(harmonic), name="cached")
+        """)
+    bench.measure(status=1)
+    assert bench.values("Variant", IsValid="False") == {"cached"}
 
 
 def test_a_result_is_valid_if_the_reference_is_the_less_accurate(bench):

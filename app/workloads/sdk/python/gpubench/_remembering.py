@@ -24,7 +24,10 @@ _of_the_file: dict[int, Any] = {}
 
 
 def is_poison(element: Any) -> bool:
-    return bool(element != element or element in (_POISON_INTEGER, -1))
+    if isinstance(element, np.bool_):
+        return bool(element)
+    # PyTorch's storage is filled with bytes of all ones.
+    return bool(element != element or element in (_POISON_INTEGER, -1, 0xFF))
 
 
 def _arrays(value: Any) -> Iterator[Any]:

@@ -152,7 +152,9 @@ class Trial:
             self._changes_input = self._input.is_changed()
             self._first_result = FirstResult(as_returned, self._input.arguments)
         elif first_result is not None:
-            self.repeats_result = first_result.is_returned_again(as_returned)
+            # A number cannot be overwritten, but `functools.cache` says when it gave an old one.
+            is_cached = hasattr(call, "cache_info") and call.cache_info().hits > 0
+            self.repeats_result = is_cached or first_result.is_returned_again(as_returned)
 
     def _overwrite(self, first_result: FirstResult) -> None:
         self.overwrote_result = first_result.overwrite_what_is_kept()
