@@ -56,6 +56,8 @@ struct Sizes {
   /// The nearest size that the workload takes, such as a power of two. With none, it takes any.
   std::function<std::size_t(std::size_t size)> nearest_allowed;
   bool borrows_flag = false;  ///< `flag` is another workload's, and sets the sizes of both.
+  /// A person chose `standard`, so like typed sizes they have no default --max-run-time.
+  bool chosen_by_user = false;
 
   [[nodiscard]] std::size_t allowed(std::size_t size) const {
     return nearest_allowed ? nearest_allowed(size) : size;
@@ -102,6 +104,9 @@ struct Workload {
   std::function<Footprint(std::size_t size, const Settings&)> footprint;
   std::function<std::unique_ptr<Problem>(std::size_t size, const Settings&)> make_problem;
   std::vector<Implementation> implementations;
+  /// Optional, for code whose calls can be ended. Whatever is still running so many milliseconds
+  /// from now throws BudgetOverrun. Each limit replaces the last, and no value lifts it.
+  std::function<void(std::optional<double> ms)> end_calls_in;
   /// Changes with the code, if that is outside this program. A run resumes only with the same.
   std::string fingerprint;
   std::optional<Split> split;  ///< With none, gpubench-mpi runs it only under --fleet.

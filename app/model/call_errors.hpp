@@ -1,0 +1,21 @@
+#pragma once
+
+// What a trial throws when one of its calls had to be ended.
+
+#include <stdexcept>
+
+namespace gpubench::app {
+
+/// The call passed --case-timeout. Its case has failed.
+class CallTimedOut : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// The call passed the limit given to `Workload::end_calls_in`. Its case is skipped.
+class BudgetOverrun : public std::runtime_error {
+ public:
+  BudgetOverrun() : runtime_error("a call was ended, since --budget was overrun by a quarter") {}
+};
+
+}  // namespace gpubench::app
