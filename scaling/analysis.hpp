@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scaling/analysis_rows.hpp"
+#include "scaling/case_table.hpp"
 #include "scaling/ceilings.hpp"
 #include "scaling/results.hpp"
 
@@ -14,10 +15,15 @@ namespace gpubench::scaling {
 
 /// All that is derived from a folder's records. Rows follow the order of `sort_cases`.
 struct Analysis {
-  std::set<Study> studies;  ///< Those that have results.
+  std::set<Dataset> datasets;  ///< Those that have rows.
   FactsByTask tasks;
 
-  std::vector<SummaryRow> summary;  ///< Strong scaling, then any imported GPU rows.
+  std::vector<SummaryRow> cases;  ///< The table of cases: all that the verdict judges.
+  std::vector<ExcludedRows> excluded;
+
+  /// summary.csv: the sweep by itself, which the scaling laws are fitted to, then --gpu-results.
+  std::vector<SummaryRow> summary;
+  std::vector<SummaryRow> crossover_summary;  ///< crossover_summary.csv: the search by itself.
   std::vector<Parallel1Row> parallel1;
   std::vector<AmdahlRow> amdahl;
   std::vector<ScalingRow> scaling;
@@ -28,11 +34,9 @@ struct Analysis {
   std::vector<GustafsonRow> gustafson;
   std::vector<WeakScalingRow> weak_scaling;
 
-  std::map<Study, std::vector<GranularityRow>> granularity;  ///< For each of the four present.
+  std::map<Dataset, std::vector<GranularityRow>> granularity;
+  std::size_t cases_without_granularity = 0;  ///< Left out of such a sweep's files.
 
-  std::vector<SummaryRow> crossover_summary;  ///< The cases that a crossover search measured.
-  /// The strong study pooled with the search, where there was one: what the verdict then judged.
-  std::vector<SummaryRow> pooled_summary;
   Verdict verdict;  ///< Over every GPU variant: the one in the files.
   /// The same over single-device variants, and over those on two devices or more. They cover
   /// only the tasks that ran on several, since for the others `verdict` says it all.
@@ -48,7 +52,8 @@ struct Analysis {
   std::vector<LimitShareRow> limit_shares;
   std::vector<BatchRow> batches;
 
-  std::vector<std::string> notes;  ///< What the analyses assumed or left out.
+  /// `excluded`, `assumed_cores` and `cases_without_granularity` as sentences.
+  [[nodiscard]] std::vector<std::string> notes() const;
 };
 
 /// `physical_cores` is `--physical-cores`.

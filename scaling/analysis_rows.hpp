@@ -21,10 +21,11 @@ struct SummaryRow {
   std::int64_t size = 0;
   std::optional<std::int64_t> base_size;  ///< Weak studies.
   std::optional<std::int64_t> workers;    ///< Weak studies: the P that `size` was scaled for.
+  Origin origin = Origin::Sweep;          ///< Sweep, for a case that a search measured too.
   DeviceType device_type = DeviceType::Cpu;
   std::string device;
   bool valid = true;
-  bool imported = false;   ///< A GPU row of another machine.
+  bool imported = false;   ///< A GPU row that is set against other machines' CPUs.
   bool throttled = false;  ///< A card slowed down while it ran.
   bool validated = true;
   bool foreign = false;  ///< Timed by something other than gpubench.

@@ -11,15 +11,9 @@ namespace {
 CasesBySize cases_of(const Analysis& analysis, std::string_view task, std::string_view machine,
                      DeviceType side) {
   CasesBySize cases;
-  const auto add = [&](const SummaryRow& row) {
+  for (const SummaryRow& row : analysis.cases) {
     if (row.valid && row.task == task && row.machine == machine && competes(row, side)) {
       cases[row.size].push_back(&row);
-    }
-  };
-  std::ranges::for_each(analysis.pooled_summary, add);
-  for (const SummaryRow& row : analysis.summary) {
-    if (analysis.pooled_summary.empty() || row.imported) {
-      add(row);
     }
   }
   for (auto& [size, rows] : cases) {
@@ -40,15 +34,13 @@ void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis,
   for (const Skip& skip : results.skips) {
     const DeviceType side = skip.device_type.value_or(DeviceType::Cpu);
     const RunRecord* run = is_of_verdict(skip, side) ? results.find_run(skip.run_id) : nullptr;
-    if (run != nullptr && (run->study == Study::Strong || run->study == Study::Crossover)) {
+    if (run != nullptr && run->study == Study::Strong) {
       (side == DeviceType::Cpu ? evidence.cpu_skips : evidence.gpu_skips).push_back(&skip);
     }
   }
-  for (const auto* rows : {&analysis.summary, &analysis.crossover_summary}) {
-    for (const SummaryRow& row : *rows) {
-      if (!row.valid && is_of_verdict(row, row.device_type)) {
-        evidence.invalid.push_back(&row);
-      }
+  for (const SummaryRow& row : analysis.cases) {
+    if (!row.valid && is_of_verdict(row, row.device_type)) {
+      evidence.invalid.push_back(&row);
     }
   }
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <numbers>
 #include <set>
@@ -18,24 +18,33 @@ namespace {
 
 constexpr double significance = 0.05;
 
-// A crossover search picks other sizes each time, and imported rows were not measured here.
-constexpr std::array compared_studies{Study::Strong,          Study::Weak,  Study::Granularity,
-                                      Study::WeakGranularity, Study::Ilgpu, Study::WeakIlgpu};
-
 using Names = std::set<std::string_view>;
 
 struct Pair {
-  Study study = Study::Strong;
+  Dataset dataset;
   const CaseSamples* before = nullptr;
   const CaseSamples* after = nullptr;
 
   [[nodiscard]] bool comparable() const { return before && after && before->valid && after->valid; }
 };
 
+/// A crossover search picks other sizes each time, and --gpu-results were not measured here.
+bool is_compared(Dataset dataset) {
+  return dataset.study != Study::Batch && dataset.study != Study::Limits &&
+         dataset != search_dataset && dataset != gpu_results_dataset;
+}
+
+std::set<Dataset> compared_datasets(const Results& before, const Results& after) {
+  std::set<Dataset> datasets = before.datasets();
+  datasets.merge(after.datasets());
+  std::erase_if(datasets, std::not_fn(is_compared));
+  return datasets;
+}
+
 Names machines_in(const Results& results) {
   Names machines;
-  for (const Study study : compared_studies) {
-    for (const CaseSamples& measured : results.of(study).cases) {
+  for (const Dataset dataset : compared_datasets(results, {})) {
+    for (const CaseSamples& measured : results.cases_of(dataset)) {
       machines.insert(measured.machine);
     }
   }
@@ -43,9 +52,9 @@ Names machines_in(const Results& results) {
 }
 
 std::optional<std::string> different_problem(const Results& before, const Results& after) {
-  for (const Study study : compared_studies) {
-    const SettingsByTask& others = after.of(study).settings;
-    for (const auto& [task, settings] : before.of(study).settings) {
+  for (const Dataset dataset : compared_datasets(before, after)) {
+    const SettingsByTask& others = after.settings_of(dataset);
+    for (const auto& [task, settings] : before.settings_of(dataset)) {
       const auto other = others.find(task);
       if (other == others.end()) {
         continue;
@@ -65,17 +74,17 @@ std::vector<Pair> pair_cases(const Results& before, const Results& after, bool b
                       measured.size, measured.base_size, measured.workers);
   };
   std::vector<Pair> pairs;
-  for (const Study study : compared_studies) {
+  for (const Dataset dataset : compared_datasets(before, after)) {
     std::map<decltype(key(CaseSamples{})), std::size_t> places;
-    for (const CaseSamples& measured : before.of(study).cases) {
+    for (const CaseSamples& measured : before.cases_of(dataset)) {
       places.emplace(key(measured), pairs.size());
-      pairs.push_back({study, &measured, nullptr});
+      pairs.push_back({dataset, &measured, nullptr});
     }
-    for (const CaseSamples& measured : after.of(study).cases) {
+    for (const CaseSamples& measured : after.cases_of(dataset)) {
       if (const auto place = places.find(key(measured)); place != places.end()) {
         pairs[place->second].after = &measured;
       } else {
-        pairs.push_back({study, nullptr, &measured});
+        pairs.push_back({dataset, nullptr, &measured});
       }
     }
   }
@@ -89,7 +98,7 @@ std::optional<double> valid_median(const CaseSamples* measured) {
 // All but the test, which needs to know the other cases.
 CaseChange describe(const Pair& pair, bool by_machine) {
   const CaseSamples& either = pair.before ? *pair.before : *pair.after;
-  CaseChange change{.study = pair.study,
+  CaseChange change{.dataset = pair.dataset,
                     .machine = by_machine ? either.machine : "",
                     .task = either.task,
                     .variant = either.variant,
@@ -236,8 +245,7 @@ void note_machine(const RunRecord* before, const RunRecord* after, std::string_v
 }
 
 bool has_uncompared(const Results& results) {
-  return !results.batch_jobs.empty() || !results.limits.empty() ||
-         results.studies.contains(Study::Crossover) || results.studies.contains(Study::Imported);
+  return !std::ranges::all_of(results.datasets(), is_compared);
 }
 
 }  // namespace

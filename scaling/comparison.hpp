@@ -30,7 +30,7 @@ enum class Outcome {
 };
 
 struct CaseChange {
-  Study study = Study::Strong;
+  Dataset dataset;
   std::string machine;  ///< Empty where each side has one machine, whatever its name.
   std::string task;
   std::string variant;

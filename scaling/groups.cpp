@@ -8,7 +8,8 @@ namespace gpubench::scaling {
 namespace {
 
 bool same_task(const SummaryRow& a, const SummaryRow& b) {
-  return a.base_size == b.base_size && a.task == b.task && a.machine == b.machine;
+  return a.base_size == b.base_size && a.task == b.task && a.machine == b.machine &&
+         a.imported == b.imported;
 }
 
 bool same_size(const SummaryRow& a, const SummaryRow& b) {

@@ -13,31 +13,38 @@
 
 namespace gpubench::scaling {
 
-/// What a run measures. Each has a raw file of its own.
-enum class Study {
-  Strong,
-  Weak,
-  Granularity,
-  WeakGranularity,
-  Ilgpu,      ///< Granularity, under the thesis suite's file names.
-  WeakIlgpu,  ///< WeakGranularity, likewise.
-  Crossover,
-  Imported,  ///< Another machine's GPU rows, copied in beside a Strong run.
-  Batch,
-  Limits,
-};
+/// What a run varies, and so which analyses its rows get. The verdict judges the Strong ones.
+enum class Study : std::uint8_t { Strong, Weak, Granularity, WeakGranularity, Batch, Limits };
 
 [[nodiscard]] constexpr bool is_weak(Study study) {
-  return study == Study::Weak || study == Study::WeakGranularity || study == Study::WeakIlgpu;
+  return study == Study::Weak || study == Study::WeakGranularity;
 }
 
-/// Whether the verdict draws on it.
-[[nodiscard]] constexpr bool is_judged(Study study) {
-  return study == Study::Strong || study == Study::Crossover || study == Study::Imported;
-}
+/// How rows came into a results folder.
+enum class Origin : std::uint8_t {
+  Sweep,       ///< At sizes that were given, or imported from a file.
+  Search,      ///< At the sizes that --crossover chose.
+  GpuResults,  ///< Another machine's GPU rows, copied in by --gpu-results.
+  IlgpuSweep,  ///< By --ilgpu-scaling, which keeps the thesis suite's file names.
+};
 
-[[nodiscard]] constexpr bool can_resume(Study study) {
-  return study != Study::Crossover && study != Study::Limits;
+/// The rows of one raw file.
+struct Dataset {
+  Study study;
+  Origin origin;
+
+  // NOLINTNEXTLINE(google-explicit-constructor): a study by itself means its sweep.
+  constexpr Dataset(Study of = Study::Strong, Origin from = Origin::Sweep)
+      : study(of), origin(from) {}
+
+  auto operator<=>(const Dataset&) const = default;
+};
+
+inline constexpr Dataset search_dataset{Study::Strong, Origin::Search};
+inline constexpr Dataset gpu_results_dataset{Study::Strong, Origin::GpuResults};
+
+[[nodiscard]] constexpr bool can_resume(Dataset dataset) {
+  return dataset.origin != Origin::Search && dataset.study != Study::Limits;
 }
 
 /// The machine of a row that names none.
@@ -115,6 +122,7 @@ struct CaseSamples {
   std::int64_t size = 0;
   std::optional<std::int64_t> base_size;
   std::optional<std::int64_t> workers;
+  Origin origin = Origin::Sweep;
   DeviceType device_type = DeviceType::Cpu;
   std::string device;
   std::string run_id;  ///< Of the last row.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +13,13 @@
 
 namespace gpubench::scaling {
 
-/// One raw file.
+/// The cases of one study, from all of its raw files.
 struct StudyResults {
-  std::vector<CaseSamples> cases;  ///< In the order of `sort_cases`.
-  SettingsByTask settings;         ///< A raw file holds one problem for each task.
+  std::vector<CaseSamples> cases;             ///< In the order of `sort_cases`.
+  std::map<Origin, SettingsByTask> settings;  ///< A raw file holds one problem for each task.
   FactsByTask tasks;
+
+  [[nodiscard]] std::span<const CaseSamples> from(Origin origin) const;
 };
 
 /// Everything that a results folder records.
@@ -30,6 +34,10 @@ struct Results {
 
   /// Empty for a study that is not there.
   [[nodiscard]] const StudyResults& of(Study study) const;
+  [[nodiscard]] std::span<const CaseSamples> cases_of(Dataset dataset) const;
+  [[nodiscard]] const SettingsByTask& settings_of(Dataset dataset) const;
+  /// Those that have rows.
+  [[nodiscard]] std::set<Dataset> datasets() const;
   /// Null where there is none, as for the thesis suite's files.
   [[nodiscard]] const RunRecord* find_run(std::string_view id) const;
   [[nodiscard]] const RunRecord* latest_run_on(std::string_view machine) const;
@@ -37,8 +45,11 @@ struct Results {
   [[nodiscard]] bool any_invalid() const;
 };
 
-/// By machine, task, base size and size; then Sequential, the other CPU variants and the GPU's,
-/// each family by rising workers and falling elements per thread.
+/// Adds the facts of another raw file's tasks. A task keeps a precision only if none has another.
+void add_tasks(FactsByTask& all, const FactsByTask& more);
+
+/// By origin, machine, task, base size and size; then Sequential, the other CPU variants and the
+/// GPU's, each family by rising workers and falling elements per thread.
 void sort_cases(std::vector<CaseSamples>& cases);
 
 }  // namespace gpubench::scaling

@@ -94,6 +94,18 @@ std::optional<std::string> build_difference(const BuildRecord& first, const Buil
                            {"BLAS kernel", first.blas_kernel, second.blas_kernel}});
 }
 
+std::optional<std::string> input_difference(const ProblemFacts& first, const ProblemFacts& second) {
+  if (!first.bytes_in || !second.bytes_in || first.bytes_in == second.bytes_in) {
+    return std::nullopt;
+  }
+  return fmt::format("{:.0f} bytes, against {:.0f}", *first.bytes_in, *second.bytes_in);
+}
+
+std::string_view RunRecord::fingerprint_of(const std::string& task) const {
+  const auto fingerprint = options.find(fingerprint_key(task));
+  return fingerprint == options.end() ? std::string_view() : fingerprint->second;
+}
+
 std::optional<std::string> settings_difference(const Settings& first, const Settings& second) {
   for (const auto& [name, value] : first) {
     const auto other = second.find(name);

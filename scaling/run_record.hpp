@@ -57,6 +57,7 @@ struct MachineRecord {
   std::optional<double> load_average;
   bool wsl = false;
   std::vector<DeviceRecord> devices;
+  std::optional<double> busy_cpus;  ///< How many CPUs other processes were using at the start.
 
   bool operator==(const MachineRecord&) const = default;
 };
@@ -123,6 +124,7 @@ struct CaseNote {
   bool is_gpu_unseen = false;
   std::optional<ReferenceFault> reference_fault;
   std::optional<NearMiss> near_miss;
+  bool compiles_each_call = false;  ///< Its timed calls include compiling its code.
 
   bool operator==(const CaseNote&) const = default;
 };
@@ -131,6 +133,7 @@ struct RunRecord {
   std::string id;
   std::string time;  ///< The start, in UTC: "2026-12-25T20:30:15Z".
   Study study = Study::Strong;
+  Origin origin = Origin::Sweep;
   std::vector<std::string> command_line;
   std::map<std::string, std::string> options;  ///< Whatever else resuming the run needs.
   SettingsByTask settings;
@@ -143,7 +146,13 @@ struct RunRecord {
   std::vector<std::string> notes;
   bool finished = false;
   FactsByTask tasks;
+  std::vector<std::string> searched_tasks;  ///< Those whose sizes gpubench chose.
+  /// Those of them whose search the budget ended before the answer had settled.
+  std::vector<std::string> unsettled_tasks;
 
+  [[nodiscard]] Dataset dataset() const { return {study, origin}; }
+  /// Empty unless the task is a person's own workload.
+  [[nodiscard]] std::string_view fingerprint_of(const std::string& task) const;
   bool operator==(const RunRecord&) const = default;
 };
 
@@ -161,6 +170,9 @@ struct RunRecord {
                                                               const MachineRecord& second);
 [[nodiscard]] std::optional<std::string> build_difference(const BuildRecord& first,
                                                           const BuildRecord& second);
+/// Only the length of an input that both state can differ.
+[[nodiscard]] std::optional<std::string> input_difference(const ProblemFacts& first,
+                                                          const ProblemFacts& second);
 /// Only a setting that both have can differ.
 [[nodiscard]] std::optional<std::string> settings_difference(const Settings& first,
                                                              const Settings& second);

@@ -47,7 +47,7 @@ PeerComparison compare_peers(const Results& results) {
 
   using Hardware = std::tuple<std::string, int, std::string>;
   std::map<std::pair<CaseKey, Hardware>, std::vector<Timing>> peers;
-  for (const CaseSamples& measured : results.of(Study::Strong).cases) {
+  for (const CaseSamples& measured : results.cases_of(Study::Strong)) {
     const auto cpu = cpus.find(measured.machine);
     if (measured.valid && cpu != cpus.end()) {
       const Hardware hardware =

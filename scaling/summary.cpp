@@ -36,9 +36,11 @@ SummaryRow summarise_case(const CaseSamples& measured) {
       .size = measured.size,
       .base_size = measured.base_size,
       .workers = measured.workers,
+      .origin = measured.origin,
       .device_type = measured.device_type,
       .device = measured.device,
       .valid = measured.valid,
+      .imported = measured.origin == Origin::GpuResults,
       .validated = measured.validated,
       .foreign = measured.foreign,
       .time = summarise(measured.times_ms),
@@ -89,7 +91,8 @@ void add_speedups(std::vector<SummaryRow>& rows) {
 
 }  // namespace
 
-std::vector<SummaryRow> summarise_cases(const StudyResults& study,
+std::vector<SummaryRow> summarise_cases(std::span<const CaseSamples> cases,
+                                        const FactsByTask& tasks,
                                         const std::vector<RunRecord>& runs) {
   const NoteIndex notes = index_notes(runs);
   std::map<std::string_view, std::uint32_t> run_places;
@@ -97,8 +100,8 @@ std::vector<SummaryRow> summarise_cases(const StudyResults& study,
     run_places[runs[place].id] = place;
   }
   std::vector<SummaryRow> rows;
-  rows.reserve(study.cases.size());
-  for (const CaseSamples& measured : study.cases) {
+  rows.reserve(cases.size());
+  for (const CaseSamples& measured : cases) {
     SummaryRow& row = rows.emplace_back(summarise_case(measured));
     if (const auto run = run_places.find(measured.run_id); run != run_places.end()) {
       row.run = run->second;
@@ -107,7 +110,7 @@ std::vector<SummaryRow> summarise_cases(const StudyResults& study,
     if (note != notes.end()) {
       add_note(row, *note->second, runs[*row.run]);
     }
-    add_throughput(row, facts_of(study.tasks, row.task));
+    add_throughput(row, facts_of(tasks, row.task));
   }
   add_speedups(rows);
   return rows;

@@ -10,7 +10,7 @@ std::vector<UnfinishedRun> unfinished_runs(const Results& results) {
   std::map<std::string_view, std::set<CaseKey>> done;  // By run.
   std::vector<const RunRecord*> runs;
   for (const RunRecord& run : results.runs) {
-    if (!run.finished && run.study != Study::Imported) {
+    if (!run.finished && run.origin != Origin::GpuResults) {
       runs.push_back(&run);
       done.try_emplace(run.id);
     }
@@ -31,13 +31,13 @@ std::vector<UnfinishedRun> unfinished_runs(const Results& results) {
 
   std::vector<UnfinishedRun> unfinished;
   for (const RunRecord* run : runs) {
-    UnfinishedRun& found =
-        unfinished.emplace_back(UnfinishedRun{run->id, run->time, run->machine.name, run->study});
+    UnfinishedRun& found = unfinished.emplace_back(
+        UnfinishedRun{run->id, run->time, run->machine.name, run->dataset()});
     // A case names only the last run that added to it, so the notes complete the count.
     for (const CaseNote& note : run->case_notes) {
       add(run->id, note);
     }
-    if (can_resume(run->study) && run->study != Study::Batch) {
+    if (can_resume(run->dataset()) && run->study != Study::Batch && run->searched_tasks.empty()) {
       found.planned = run->plan.size();
       found.done = std::min(found.planned, done.at(run->id).size());
     }

@@ -13,7 +13,7 @@ struct UnfinishedRun {
   std::string id;
   std::string time;
   std::string machine;
-  Study study = Study::Strong;
+  Dataset dataset;
   std::size_t planned = 0;  ///< Cases; 0 for a study that is not a list of them.
   std::size_t done = 0;     ///< Those of them with rows or a skip.
 };

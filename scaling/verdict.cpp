@@ -190,12 +190,15 @@ void judge_task(Verdict& verdict, Rows cpu_task, Rows gpu_task, const GpuFilter&
 }
 
 /// Calls `visit(cpu_task, gpu_task)` for each pair of machines that a task's verdicts are about.
-void for_each_pair(Rows own, Rows imported, const std::function<void(Rows, Rows)>& visit) {
+void for_each_pair(Rows cases, const std::function<void(Rows, Rows)>& visit) {
+  const std::vector<Rows> tasks = by_task(cases);
   std::map<std::string_view, std::vector<Rows>> imported_by_task;
-  for (const Rows task : by_task(imported)) {
-    imported_by_task[task.front().task].push_back(task);
+  for (const Rows task : tasks) {
+    if (task.front().imported) {
+      imported_by_task[task.front().task].push_back(task);
+    }
   }
-  for (const Rows task : by_task(own)) {
+  for (const Rows task : tasks) {
     if (task.front().imported) {
       continue;
     }
@@ -230,9 +233,9 @@ Winner winner_of(const Statistics& cpu, const Statistics& gpu) {
   return speedup > 1 ? Winner::Gpu : Winner::Cpu;
 }
 
-Verdict judge(Rows own, Rows imported, GpuChoice choice) {
+Verdict judge(Rows cases, GpuChoice choice) {
   Verdict verdict;
-  for_each_pair(own, imported, [&](Rows cpu_task, Rows gpu_task) {
+  for_each_pair(cases, [&](Rows cpu_task, Rows gpu_task) {
     if (choice == GpuChoice::Any) {
       judge_task(verdict, cpu_task, gpu_task, is_gpu);
     } else if (std::ranges::any_of(gpu_task, is_several_gpus)) {
@@ -243,9 +246,9 @@ Verdict judge(Rows own, Rows imported, GpuChoice choice) {
   return verdict;
 }
 
-std::map<std::string, Verdict> judge_each_model(Rows own, Rows imported) {
+std::map<std::string, Verdict> judge_each_model(Rows cases) {
   std::map<std::string, Verdict> verdicts;
-  for_each_pair(own, imported, [&](Rows cpu_task, Rows gpu_task) {
+  for_each_pair(cases, [&](Rows cpu_task, Rows gpu_task) {
     const std::set<std::string> models = models_in(gpu_task);
     if (models.size() < 2) {
       return;

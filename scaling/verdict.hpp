@@ -19,12 +19,12 @@ namespace gpubench::scaling {
 
 enum class GpuChoice { Any, One, Several };
 
-/// Judges each machine's CPU against its own GPUs, and against each machine in `imported`.
-/// Rows of `own` that are marked as imported are left to `imported`.
+/// Judges each machine's CPU against its own GPUs, and against each machine whose rows are
+/// `imported`.
 /// `One` and `Several` cover only the tasks that have a variant on several devices.
-[[nodiscard]] Verdict judge(Rows own, Rows imported, GpuChoice choice);
+[[nodiscard]] Verdict judge(Rows cases, GpuChoice choice);
 
 /// The same for each GPU model by itself, where a task met several: see `Analysis::by_gpu_model`.
-[[nodiscard]] std::map<std::string, Verdict> judge_each_model(Rows own, Rows imported);
+[[nodiscard]] std::map<std::string, Verdict> judge_each_model(Rows cases);
 
 }  // namespace gpubench::scaling

@@ -52,7 +52,7 @@ class Runner {
     }
     const scaling::Results results = recording_->stored_before();
     std::map<scaling::CaseKey, const scaling::CaseSamples*> stored;
-    for (const scaling::CaseSamples& earlier : results.of(plan_->study).cases) {
+    for (const scaling::CaseSamples& earlier : results.cases_of(plan_->dataset())) {
       stored[{earlier.task, earlier.variant, earlier.size}] = &earlier;
     }
     const std::set<scaling::CaseKey> finished = recording_->folder().finished_cases();

@@ -44,11 +44,11 @@ std::vector<Row> rows_of(const Plan& plan) {
   return rows;
 }
 
-std::string_view what_follows(scaling::Study study) {
+std::string_view what_follows(scaling::Dataset study) {
   if (study == scaling::Study::Batch) {
     return "They are the jobs of these batches:";
   }
-  return study == scaling::Study::Crossover
+  return study == scaling::search_dataset
              ? "The search starts from these sizes, and tries these variants at each."
              : "Skips for time are decided as it runs.";
 }
@@ -70,7 +70,7 @@ Status show_plan(const Invocation& invocation, const Plan& plan) {
   console.print(reporting::table_text(table, console.out().style));
   const auto runnable = std::ranges::count_if(plan.cases, &Case::can_run);
   console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable,
-                            std::ssize(plan.cases) - runnable, what_follows(plan.study)));
+                            std::ssize(plan.cases) - runnable, what_follows(plan.dataset())));
   return Status::done;
 }
 

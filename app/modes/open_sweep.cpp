@@ -59,7 +59,7 @@ Status sweep_open_ended(const Invocation& invocation) {
         "a workload with no sizes starts at the one shown; they double within --budget");
     return show_plan(invocation, plan);
   }
-  if (invocation.resumed && invocation.resumed->study == scaling::Study::Crossover) {
+  if (invocation.resumed && invocation.resumed->origin == scaling::Origin::Search) {
     require_same_conditions(invocation, plan);
     return narrow_crossovers(invocation, doubling, budget_deadline_ms(invocation));
   }
@@ -69,7 +69,7 @@ Status sweep_open_ended(const Invocation& invocation) {
       !invocation.resumed && !destination.append) {
     // An earlier search, of what may be other code, would be pooled into this run's answer.
     invocation.console().notes(
-        reporting::ResultsFolder(destination.folder).make_room_for(scaling::Study::Crossover));
+        reporting::ResultsFolder(destination.folder).make_room_for(scaling::search_dataset));
   }
   std::optional<Recording> recording(std::in_place, invocation.context(), plan);
   run_cases(part_of(plan, open, false), usual_protocol(invocation.options), *recording);

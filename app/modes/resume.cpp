@@ -39,7 +39,7 @@ std::optional<Invocation> interrupted_invocation(const Program& program, const O
     return std::nullopt;
   }
   const bool has_plan =
-      scaling::can_resume(run->study) || run->options.contains(std::string(follows_sweep_key));
+      scaling::can_resume(run->dataset()) || run->options.contains(std::string(follows_sweep_key));
   if (!has_plan || run->command_line.empty()) {
     throw UsageError(
         fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",

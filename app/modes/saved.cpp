@@ -42,7 +42,7 @@ Status judge_saved_cpu_rows(const Program& program, const Options& options) {
   reporting::ResultsFolder folder(options.destination.folder);
   const scaling::Results saved = reporting::load(folder.path());
   std::set<std::string> tasks;
-  for (const scaling::CaseSamples& measured : saved.of(scaling::Study::Strong).cases) {
+  for (const scaling::CaseSamples& measured : saved.cases_of(scaling::Study::Strong)) {
     if (measured.device_type == scaling::DeviceType::Cpu) {
       tasks.insert(measured.task);
     }
@@ -64,7 +64,7 @@ Status recalculate(const Program& program, const Options& options) {
     const std::optional<scaling::RunRecord> run = reporting::resumable_run(folder);
     throw reporting::FileError(
         folder / "raw_results.csv",
-        run && scaling::can_resume(run->study)
+        run && scaling::can_resume(run->dataset())
             ? "not found, since the run here has no result yet; --resume goes on with it"
             : "not found, nor any other raw file; --results-dir names the folder");
   }
@@ -140,7 +140,7 @@ Status export_saved(const Program& program, const Options& options) {
   const scaling::Results results = reporting::load(options.destination.folder);
   const scaling::Analysis analysis = scaling::analyse(results, options.destination.physical_cores);
   program.console->notes(results.notes);
-  program.console->notes(analysis.notes);
+  program.console->notes(analysis.notes());
   const SavedOptions& saved = options.saved;
   finish_export(
       program, saved,

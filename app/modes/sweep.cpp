@@ -23,10 +23,9 @@ void ask_for_weak_scaling(Request& request, const StudyOptions& study) {
 
 void ask_for_granularity(Request& request, const Options& options) {
   using enum scaling::Study;
+  request.study = request.weak ? WeakGranularity : Granularity;
   if (options.study.ilgpu_file_names) {
-    request.study = request.weak ? WeakIlgpu : Ilgpu;
-  } else {
-    request.study = request.weak ? WeakGranularity : Granularity;
+    request.origin = scaling::Origin::IlgpuSweep;
   }
   request.admits = [](const Family& family) {
     return family.effort == Effort::Textbook && family.runtime &&

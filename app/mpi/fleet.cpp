@@ -88,7 +88,7 @@ class Fleet {
     merge_copies(folder_, invocation_->console());
     held_folder_.emplace(folder_);
     if (!invocation_->destination.append) {
-      invocation_->console().notes(held_folder_->make_room_for(plan.study));
+      invocation_->console().notes(held_folder_->make_room_for(plan.dataset()));
     }
     invocation_->console().notes(plan.notes);
     const std::size_t nodes = running_.size() + 1;

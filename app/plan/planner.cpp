@@ -124,7 +124,9 @@ std::vector<Case> Plan::cases_of(const Workload& workload) const {
 
 Plan make_plan(const Request& request, const Hardware& hardware) {
   const VariantSelector selector(request, hardware);
-  Plan plan{.study = request.study, .resume_conditions = request.resume_conditions};
+  Plan plan{.study = request.study,
+            .resume_conditions = request.resume_conditions,
+            .origin = request.origin};
   for (const TaskRequest& task : request.tasks) {
     if (!task.workload->fingerprint.empty()) {
       plan.resume_conditions[scaling::fingerprint_key(task.workload->name())] =

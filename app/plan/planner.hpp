@@ -14,7 +14,9 @@ struct Plan {
   std::vector<Case> cases;  ///< By task, then by rising size.
   std::vector<std::string> notes;
   std::map<std::string, std::string> resume_conditions;
+  scaling::Origin origin = scaling::Origin::Sweep;
 
+  [[nodiscard]] scaling::Dataset dataset() const { return {study, origin}; }
   [[nodiscard]] std::vector<Case> cases_of(const Workload& workload) const;
 };
 

@@ -57,7 +57,8 @@ struct WeakScaling {
 };
 
 struct Request {
-  scaling::Study study = scaling::Study::Strong;  ///< Which raw file the results go to.
+  scaling::Study study = scaling::Study::Strong;  ///< With the origin, it names the raw file.
+  scaling::Origin origin = scaling::Origin::Sweep;
   std::vector<TaskRequest> tasks;
   WantedVariants variants;
   WantedDevices devices;

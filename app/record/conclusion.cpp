@@ -20,11 +20,11 @@ namespace {
 /// Of a folder with several, the one whose answer gets the last screen.
 std::optional<scaling::Study> main_study(const scaling::Analysis& analysis,
                                          reporting::Scope scope) {
-  const auto study = std::ranges::find_if(analysis.studies, [scope](scaling::Study candidate) {
-    return scope == reporting::Scope::Weak ? scaling::is_weak(candidate)
-                                           : scaling::is_judged(candidate);
+  const auto found = std::ranges::find_if(analysis.datasets, [scope](scaling::Dataset candidate) {
+    return scope == reporting::Scope::Weak ? scaling::is_weak(candidate.study)
+                                           : candidate.study == scaling::Study::Strong;
   });
-  return study == analysis.studies.end() ? std::nullopt : std::optional(*study);
+  return found == analysis.datasets.end() ? std::nullopt : std::optional(found->study);
 }
 
 }  // namespace
@@ -40,10 +40,10 @@ bool conclude(Console& console, const Destination& destination, std::optional<sc
   const std::filesystem::path report = folder / reporting::report_file;
 
   console.notes(results.notes);
-  console.notes(analysis.notes);
+  console.notes(analysis.notes());
   console.print_aside(reporting::warnings_text(results, analysis, console.err().style, only));
   console.print(reporting::tables_text(results, analysis, console.out().style, only));
-  if (!only || scaling::is_judged(*only)) {
+  if (!only || *only == scaling::Study::Strong) {
     console.print(reporting::verdict_text(results, analysis, console.out().style));
   }
   const std::optional<scaling::Study> answered = only ? only : main_study(analysis, scope);

@@ -106,6 +106,7 @@ scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
   scaling::RunRecord run{
       .id = context.resumed ? context.resumed->id : "",
       .study = plan.study,
+      .origin = plan.origin,
       .command_line = {"gpubench"},
       .options = plan.resume_conditions,
       .machine = describe_machine(*context.hardware, context.destination.machine),

@@ -66,7 +66,7 @@ const scaling::CeilingRow* highest_ceiling_that_pays(const Analysis& analysis) {
 NextStep export_step() { return {"to put it in a document", "--export markdown answer.md"}; }
 
 NextStep after_comparison(const Results& results, const Analysis& analysis) {
-  if (is_measured_here(analysis) && !analysis.studies.contains(Study::Crossover)) {
+  if (is_measured_here(analysis) && !analysis.datasets.contains(scaling::search_dataset)) {
     return {"to find the size from which the GPU wins", "--crossover" + workload_flags(results)};
   }
   if (!scaling::price_of(analysis.what_if.prices, scaling::priced_gpu)) {
@@ -108,16 +108,16 @@ NextStep after_verdict(const Results& results, const Analysis& analysis) {
 /// Gives only the flags of the command.
 NextStep choose(const Results& results, const Analysis& analysis, std::optional<Study> only) {
   const std::vector<scaling::UnfinishedRun> unfinished = scaling::unfinished_runs(results);
-  if (std::ranges::any_of(unfinished, scaling::can_resume, &scaling::UnfinishedRun::study)) {
+  if (std::ranges::any_of(unfinished, scaling::can_resume, &scaling::UnfinishedRun::dataset)) {
     return {"to measure the rest", "--resume"};
   }
   if (results.any_invalid()) {
     return {"to list the invalid results", "--verify"};
   }
-  if ((!only || scaling::is_judged(*only)) && !analysis.verdict.sizes.empty()) {
+  if ((!only || *only == Study::Strong) && !analysis.verdict.sizes.empty()) {
     return after_verdict(results, analysis);
   }
-  if (only == Study::Limits && !analysis.studies.contains(Study::Strong)) {
+  if (only == Study::Limits && !analysis.datasets.contains(Study::Strong)) {
     return {"to see how near the variants come to these", "--quick"};
   }
   return export_step();

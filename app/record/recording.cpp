@@ -14,39 +14,9 @@
 #include "app/record/private_paths.hpp"
 #include "cpu/host/process_limits.hpp"
 #include "reporting/store/file_error.hpp"
-#include "reporting/store/layout.hpp"
-#include "reporting/store/records/run_file.hpp"
 
 namespace gpubench::app {
 namespace {
-
-/// The run ends by reading every study in the folder, which is too late to find one unreadable.
-void require_others_readable(const std::filesystem::path& folder, scaling::Study own) {
-  for (const auto& [study, file] : reporting::find_raw_files(folder)) {
-    if (study != own && study != scaling::Study::Imported) {
-      static_cast<void>(reporting::load(file));
-    }
-  }
-}
-
-/// The studies that hold times of another version of a planned workload, with that task's name.
-std::map<scaling::Study, std::string> studies_of_other_code(const std::filesystem::path& folder,
-                                                            const Plan& plan) {
-  std::map<scaling::Study, std::string> studies;
-  if (plan.resume_conditions.empty()) {
-    return studies;
-  }
-  for (const scaling::RunRecord& run : reporting::read_runs(folder)) {
-    for (const Case& planned : plan.cases) {
-      const auto code = run.options.find(scaling::fingerprint_key(planned.workload->name()));
-      if (run.study != scaling::Study::Imported && code != run.options.end() &&
-          code->second != planned.workload->fingerprint) {
-        studies[run.study] = planned.workload->name();
-      }
-    }
-  }
-  return studies;
-}
 
 /// A line for each reason that holds a variant back at every size.
 std::vector<std::string> absences_in(const Plan& plan) {
@@ -73,33 +43,22 @@ std::vector<std::string> absences_in(const Plan& plan) {
 }  // namespace
 
 Recording::Recording(RunContext context, const Plan& plan)
-    : context_(std::move(context)), study_(plan.study), folder_(context_.destination.folder) {
+    : context_(std::move(context)), dataset_(plan.dataset()), folder_(context_.destination.folder) {
   using reporting::Start;
   const Start fresh = context_.destination.append ? Start::Append : Start::Replace;
   const Start start = context_.resumed ? Start::Resume : fresh;
-  require_others_readable(folder_.path(), study_);
   const scaling::RunRecord record = describe_run(context_, plan);
   std::set<std::string> checked;
   for (const Case& planned : plan.cases) {
     if (start != Start::Replace && planned.can_run() &&
         planned.variant.family->counted != Counted::ranks &&
         !planned.variant.family->finds_own_gpu && checked.insert(planned.variant.name()).second) {
-      folder_.require_device(study_, record.machine.name, planned.variant.name(),
+      folder_.require_device(dataset_, record.machine.name, planned.variant.name(),
                              device_name(planned.variant, *context_.hardware));
     }
   }
   const auto whole = context_.interrupts->defer();
-  // A verdict pools the studies, so old times would speak for the new code.
-  for (const auto& [study, task] : studies_of_other_code(folder_.path(), plan)) {
-    if (start == Start::Append) {
-      throw UsageError(
-          fmt::format("--append: the code of {} has changed since the saved run", task));
-    }
-    if (start == Start::Replace && study != study_) {
-      context_.console->notes(folder_.make_room_for(study));
-    }
-  }
-  context_.console->notes(folder_.begin_run(record, study_, start));
+  context_.console->notes(folder_.begin_run(record, start));
   context_.console->notes(plan.notes);
   for (const std::string& absence : absences_in(plan)) {
     context_.console->note(absence);
@@ -254,7 +213,7 @@ scaling::Results Recording::stored_before() const {
 
 void Recording::summarise() const {
   if (reporting::has_results(folder_.path())) {
-    conclude(*context_.console, context_.destination, study_);
+    conclude(*context_.console, context_.destination, dataset_.study);
   }
 }
 
@@ -267,7 +226,7 @@ void Recording::summarise_interrupted() const {
     context_.console->error(error.what());
   }
   folder_.attempts().mark(reporting::Stop::Interrupted);
-  const bool resumable = scaling::can_resume(study_);
+  const bool resumable = scaling::can_resume(dataset_);
   context_.console->error(fmt::format("interrupted; the finished cases are saved in {}{}",
                                       folder_.path().string(),
                                       resumable ? ", and --resume measures the rest" : ""));

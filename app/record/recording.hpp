@@ -70,7 +70,7 @@ class Recording {
   void summarise_interrupted() const;
 
   RunContext context_;
-  scaling::Study study_;
+  scaling::Dataset dataset_;
   reporting::ResultsFolder folder_;
   int skipped_ = 0;
   std::string last_skip_reason_;

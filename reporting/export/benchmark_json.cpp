@@ -58,8 +58,8 @@ class Document {
 
 // "weak_scaling/node7/GameOfLife/Simd_4/512", with the study and machine only where they matter.
 template <typename Row>
-std::string benchmark_name(Study study, std::string_view machine, const Row& row) {
-  std::string name = study == Study::Strong ? "" : fmt::format("{}/", study_title(study));
+std::string benchmark_name(scaling::Dataset dataset, std::string_view machine, const Row& row) {
+  std::string name = dataset == Study::Strong ? "" : fmt::format("{}/", study_title(dataset));
   std::replace(name.begin(), name.end(), ' ', '_');
   return fmt::format("{}{}{}{}/{}/{}", name, machine, machine.empty() ? "" : "/", row.task,
                      row.variant, row.size);
@@ -118,9 +118,9 @@ void add_median(Document& document, const std::string& name, std::size_t index,
 }
 
 // What --import needs to read a case back, and a name cannot hold.
-Json description_of(Study study, const CaseSamples& measured,
+Json description_of(scaling::Dataset dataset, const CaseSamples& measured,
                     const scaling::SettingsByTask& settings) {
-  Json description = {{"study", study_name(study)},
+  Json description = {{"study", dataset_name(dataset)},
                       {"machine", measured.machine},
                       {"task", measured.task},
                       {"variant", measured.variant},
@@ -195,13 +195,14 @@ std::string document_of(const scaling::Results& results, const scaling::Analysis
     document.set_what_if(what_if_of(analysis));
   }
   std::size_t index = 0;
-  for (const auto& [study, file] : results.studies) {
-    for (const CaseSamples& measured : file.cases) {
-      const bool several = file.cases.front().machine != file.cases.back().machine;
-      const std::string name = benchmark_name(study, several ? measured.machine : "", measured);
+  for (const scaling::Dataset dataset : results.datasets()) {
+    const std::span<const CaseSamples> cases = results.cases_of(dataset);
+    for (const CaseSamples& measured : cases) {
+      const bool several = cases.front().machine != cases.back().machine;
+      const std::string name = benchmark_name(dataset, several ? measured.machine : "", measured);
       if (measured.valid) {
         add_case(document, name, index++, measured);
-        document.describe(name, description_of(study, measured, file.settings));
+        document.describe(name, description_of(dataset, measured, results.settings_of(dataset)));
       } else {
         document.leave_out(name, "invalid");
       }
@@ -229,7 +230,7 @@ std::string benchmark_json(const scaling::Comparison& comparison) {
                      {"notes", comparison.notes}});
   std::size_t index = 0;
   for (const scaling::CaseChange& change : comparison.cases) {
-    const std::string name = benchmark_name(change.study, change.machine, change);
+    const std::string name = benchmark_name(change.dataset, change.machine, change);
     if (!change.new_ms) {
       document.leave_out(name, outcome_name(change.outcome));
       continue;

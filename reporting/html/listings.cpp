@@ -197,7 +197,7 @@ Grid runs_grid(const scaling::Results& results) {
   for (const RunRecord* run : all_of(results.runs)) {
     grid.rows.push_back({name_cell(run->time),
                          name_cell(run->machine.name),
-                         name_cell(study_title(run->study)),
+                         name_cell(study_title(run->dataset())),
                          {run->finished ? "finished" : "unfinished"},
                          {shortened(joined(run->command_line, " "), longest_entry)}});
   }
@@ -218,7 +218,7 @@ std::vector<std::string> all_notes(const scaling::Results& results,
     }
   };
   add(results.notes);
-  add(analysis.notes);
+  add(analysis.notes());
   for (const RunRecord& run : results.runs) {
     add(run.notes);
   }

@@ -16,11 +16,12 @@ namespace gpubench::reporting {
 namespace {
 
 using nlohmann::json;
+using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 
-bool gives_verdict(std::optional<Study> study) {
-  return study == Study::Strong || study == Study::Crossover || study == Study::Imported;
+bool gives_verdict(std::optional<Dataset> dataset) {
+  return dataset && dataset->study == Study::Strong;
 }
 
 template <typename Value>
@@ -47,11 +48,11 @@ std::optional<Sample> from_name(const std::string& name) {
   for (std::string part; std::getline(stream, part, '/');) {
     parts.push_back(part);
   }
-  for (const Study study : all_studies()) {
-    std::string title(study_title(study));
+  for (const Dataset dataset : all_datasets()) {
+    std::string title(study_title(dataset));
     std::ranges::replace(title, ' ', '_');
     if (parts.size() > 3 && parts.front() == title) {
-      if (!gives_verdict(study)) {
+      if (!gives_verdict(dataset)) {
         return std::nullopt;
       }
       parts.erase(parts.begin());
@@ -86,7 +87,7 @@ const Sample* ExportedCases::row_of(const std::string& name) {
 std::optional<Sample> ExportedCases::described(const json& description) {
   using enum scaling::Effort;
   using enum scaling::Precision;
-  if (!gives_verdict(study_named(description.at("study").get<std::string>()))) {
+  if (!gives_verdict(dataset_named(description.at("study").get<std::string>()))) {
     return std::nullopt;
   }
   Sample row{
@@ -118,7 +119,7 @@ std::optional<Sample> ExportedCases::described(const json& description) {
     row.run_id = "exported-" + description.value("run_id", row.machine);
     if (std::ranges::count(timings_.runs, row.run_id, &scaling::RunRecord::id) == 0) {
       timings_.runs.push_back({.id = row.run_id,
-                               .study = Study::Imported,
+                               .origin = scaling::Origin::GpuResults,
                                .settings = {{row.task, settings}},
                                .machine = {.name = row.machine},
                                .finished = true});

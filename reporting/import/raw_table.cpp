@@ -4,17 +4,18 @@
 #include <set>
 
 #include "reporting/import/file_timings.hpp"
+#include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/records/codec.hpp"
 #include "reporting/store/records/file_state.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/store/records/run_file.hpp"
 #include "reporting/store/records/stated_sides.hpp"
-#include "reporting/store/study_of_file.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
+using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 
@@ -41,10 +42,10 @@ struct LooseFields {
 
 /// A verdict compares cases of one size and one kind of work, which other studies do not have.
 void require_strong_scaling(const FileTimings& timings) {
-  const Study study = study_of_file(timings.file);
+  const Dataset dataset = dataset_of_file(timings.file);
   const bool sweep = std::ranges::any_of(
       timings.samples, [](const Sample& sample) { return sample.base_size.has_value(); });
-  if (sweep || (study != Study::Strong && study != Study::Crossover && study != Study::Imported)) {
+  if (sweep || dataset.study != Study::Strong) {
     throw FileError(timings.file,
                     "its rows are not of strong scaling; --merge takes those of any study");
   }

@@ -30,7 +30,7 @@ Lines unfinished_caveats(const Results& results) {
   }
   const scaling::UnfinishedRun& last = runs.back();
   return {fmt::format(
-      "A {} run is unfinished{}.", study_title(last.study),
+      "A {} run is unfinished{}.", study_title(last.dataset),
       last.planned == 0 ? "" : fmt::format(": {} of {} cases are done", last.done, last.planned))};
 }
 
@@ -140,14 +140,14 @@ void add_verdict(Answer& answer, const Results& results, const Analysis& analysi
 Answer answer_of(const Results& results, const Analysis& analysis, std::optional<Study> only) {
   Answer answer{.caveats = unfinished_caveats(results)};
   const auto wanted = [only](Study study) { return only.value_or(study) == study; };
-  if (!only || scaling::is_judged(*only)) {
+  if (!only || *only == Study::Strong) {
     add_verdict(answer, results, analysis);
   }
   if (wanted(Study::Weak)) {
     answer.tables.push_back(weak_table(analysis));
   }
   for (const auto& [study, rows] : analysis.granularity) {
-    if (wanted(study)) {
+    if (wanted(study.study)) {
       answer.tables.push_back(granularity_table(analysis, study));
     }
   }

@@ -147,7 +147,7 @@ Grid weak_table(const Analysis& analysis) {
   return grid;
 }
 
-Grid granularity_table(const Analysis& analysis, scaling::Study study) {
+Grid granularity_table(const Analysis& analysis, scaling::Dataset study) {
   using Row = scaling::GranularityRow;
   Grid grid{.title = fmt::format("The best elements per thread ({})", study_title(study)),
             .columns = {{"Task", Align::left},

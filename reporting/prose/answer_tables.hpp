@@ -13,7 +13,7 @@ namespace gpubench::reporting {
 [[nodiscard]] Grid verdict_table(const std::vector<Matchup>& all,
                                  const scaling::Analysis& analysis);
 [[nodiscard]] Grid weak_table(const scaling::Analysis& analysis);
-[[nodiscard]] Grid granularity_table(const scaling::Analysis& analysis, scaling::Study study);
+[[nodiscard]] Grid granularity_table(const scaling::Analysis& analysis, scaling::Dataset study);
 /// Of the latest run, a row for each variant.
 [[nodiscard]] Grid batch_table(const scaling::Analysis& analysis);
 /// A row for each quantity that bounds a task.

@@ -23,8 +23,8 @@ std::string place_text(const CaseChange& change) {
   if (!change.machine.empty()) {
     text += " on " + name_text(change.machine);
   }
-  if (change.study != scaling::Study::Strong) {
-    text += fmt::format(" ({})", study_title(change.study));
+  if (change.dataset != scaling::Study::Strong) {
+    text += fmt::format(" ({})", study_title(change.dataset));
   }
   return text;
 }
@@ -110,7 +110,7 @@ std::string_view outcome_name(Outcome outcome) {
 std::vector<Grid> change_grids(const scaling::Comparison& comparison) {
   std::vector<Grid> grids;
   for (const Rows<CaseChange>& task : group_by(all_of(comparison.cases), [](const auto& change) {
-         return std::tie(change.study, change.machine, change.task);
+         return std::tie(change.dataset, change.machine, change.task);
        })) {
     Grid& grid = grids.emplace_back(Grid{.title = place_text(*task.front()),
                                          .columns = {{"Variant", Align::left},

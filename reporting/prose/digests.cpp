@@ -72,11 +72,11 @@ std::vector<Grid> digests(const scaling::Results& results, const scaling::Analys
     if (wanted(Study::Strong) && !matchup.cases.empty()) {
       grids.push_back(strong_digest(matchup, results.skips, room));
     }
-    if (wanted(Study::Crossover) && !matchup.probes.empty() && !matchup.sizes.empty()) {
+    if (wanted(Study::Strong) && !matchup.probes.empty() && !matchup.sizes.empty()) {
       grids.push_back(crossover_digest(matchup, room));
     }
   }
-  if (!only || scaling::is_judged(*only)) {
+  if (!only || *only == Study::Strong) {
     std::ranges::move(ceiling_digests(analysis, room), std::back_inserter(grids));
     if (Grid costs = gpu_cost_grid(analysis); !costs.rows.empty()) {
       grids.push_back(std::move(costs));
@@ -93,7 +93,7 @@ std::vector<Grid> digests(const scaling::Results& results, const scaling::Analys
     }
   }
   for (const auto& [study, rows] : analysis.granularity) {
-    if (wanted(study)) {
+    if (wanted(study.study)) {
       for (const auto& task : by_task(analysis, all_of(rows))) {
         grids.push_back(granularity_digest(task, study, room));
       }

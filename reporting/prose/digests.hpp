@@ -33,7 +33,7 @@ struct DigestSize {
 [[nodiscard]] Grid weak_digest(const TaskRows<scaling::SummaryRow>& task,
                                const scaling::Analysis& analysis, DigestSize room);
 [[nodiscard]] Grid granularity_digest(const TaskRows<scaling::GranularityRow>& task,
-                                      scaling::Study study, DigestSize room);
+                                      scaling::Dataset study, DigestSize room);
 /// The best of each side, and the winner, at each size.
 [[nodiscard]] Grid winners_digest(std::string title, const Rows<scaling::VerdictRow>& sizes,
                                   DigestSize room);

@@ -20,8 +20,7 @@ Rows<Row> joined(Rows<Row> first, const Rows<Row>& second) {
 }
 
 Rows<SummaryRow> measured_here(const scaling::Analysis& analysis) {
-  return where(joined(all_of(analysis.summary), all_of(analysis.crossover_summary)),
-               std::not_fn(&SummaryRow::imported));
+  return where(all_of(analysis.cases), std::not_fn(&SummaryRow::imported));
 }
 
 Matchup matchup_of(const scaling::Analysis& analysis, const TaskRows<SummaryRow>& task,
@@ -153,24 +152,19 @@ std::string_view family_of(const SummaryRow& row) { return row.facts.family; }
 
 bool on_gpu(const SummaryRow& row) { return row.device_type == scaling::DeviceType::Gpu; }
 
-std::string_view study_title(Study study) {
-  switch (study) {
+std::string_view study_title(scaling::Dataset dataset) {
+  const bool is_ilgpu = dataset.origin == scaling::Origin::IlgpuSweep;
+  switch (dataset.study) {
     case Study::Strong:
-      return "strong scaling";
+      return dataset == scaling::search_dataset        ? "crossover search"
+             : dataset == scaling::gpu_results_dataset ? "imported"
+                                                       : "strong scaling";
     case Study::Weak:
       return "weak scaling";
     case Study::Granularity:
-      return "granularity";
+      return is_ilgpu ? "ILGPU scaling" : "granularity";
     case Study::WeakGranularity:
-      return "weak granularity";
-    case Study::Ilgpu:
-      return "ILGPU scaling";
-    case Study::WeakIlgpu:
-      return "weak ILGPU scaling";
-    case Study::Crossover:
-      return "crossover search";
-    case Study::Imported:
-      return "imported";
+      return is_ilgpu ? "weak ILGPU scaling" : "weak granularity";
     case Study::Batch:
       return "batch";
     case Study::Limits:

@@ -197,6 +197,6 @@ template <typename Row>
 }
 
 /// "strong scaling", "weak granularity".
-[[nodiscard]] std::string_view study_title(scaling::Study study);
+[[nodiscard]] std::string_view study_title(scaling::Dataset dataset);
 
 }  // namespace gpubench::reporting

@@ -197,7 +197,7 @@ Grid weak_digest(const TaskRows<SummaryRow>& task, const scaling::Analysis& anal
   return grid;
 }
 
-Grid granularity_digest(const TaskRows<GranularityRow>& task, scaling::Study study,
+Grid granularity_digest(const TaskRows<GranularityRow>& task, scaling::Dataset study,
                         DigestSize room) {
   const Keys all_epts = values_of(task.rows, &GranularityRow::ept);
   // With no speedup column there is room for one more.

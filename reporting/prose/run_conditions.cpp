@@ -13,12 +13,10 @@ namespace {
 using scaling::VerdictRow;
 
 const scaling::CaseSamples* best_cpu_case(const VerdictRow& row, const scaling::Results& results) {
-  for (const scaling::Study study : {scaling::Study::Strong, scaling::Study::Crossover}) {
-    for (const scaling::CaseSamples& measured : results.of(study).cases) {
-      if (measured.size == row.size && measured.variant == row.cpu_variant &&
-          measured.task == row.task && measured.machine == row.machine) {
-        return &measured;
-      }
+  for (const scaling::CaseSamples& measured : results.of(scaling::Study::Strong).cases) {
+    if (measured.size == row.size && measured.variant == row.cpu_variant &&
+        measured.task == row.task && measured.machine == row.machine) {
+      return &measured;
     }
   }
   return nullptr;

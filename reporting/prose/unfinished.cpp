@@ -19,8 +19,8 @@ std::optional<std::string> unfinished_text(const scaling::Results& results) {
       last.planned == 0 ? ""
                         : fmt::format(" ({} of its {} cases are done)", last.done, last.planned),
       runs.size() == 1 ? "" : fmt::format(", like {} before it", runs.size() - 1),
-      scaling::can_resume(last.study) ? "--resume measures the rest"
-                                      : "it has no plan for --resume, so run it again"));
+      scaling::can_resume(last.dataset) ? "--resume measures the rest"
+                                        : "it has no plan for --resume, so run it again"));
 }
 
 }  // namespace gpubench::reporting

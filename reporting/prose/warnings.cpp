@@ -14,9 +14,8 @@ namespace {
 using scaling::RunRecord;
 using scaling::Study;
 
-/// One verdict draws on several studies, so the doubts of each belong to all.
-bool belongs(Study study, std::optional<Study> only) {
-  return !only || study == only || (scaling::is_judged(study) && scaling::is_judged(*only));
+bool belongs(scaling::Dataset dataset, std::optional<Study> only) {
+  return !only || dataset.study == only;
 }
 
 void suspect(SuspectCase candidate, bool valid, bool throttled, std::vector<SuspectCase>& found) {
@@ -125,8 +124,9 @@ std::vector<SuspectCase> suspect_cases(const scaling::Analysis& analysis,
                                        std::optional<Study> only) {
   std::vector<SuspectCase> found;
   for (const auto& [study, rows] :
-       {std::pair(Study::Strong, &analysis.summary), std::pair(Study::Weak, &analysis.weak_summary),
-        std::pair(Study::Crossover, &analysis.crossover_summary)}) {
+       {std::pair(scaling::Dataset(Study::Strong), &analysis.summary),
+        std::pair(scaling::Dataset(Study::Weak), &analysis.weak_summary),
+        std::pair(scaling::search_dataset, &analysis.crossover_summary)}) {
     for (const scaling::SummaryRow& row : *rows) {
       suspect({Trouble::noisy, study, row.machine, row.task, row.variant, row.size, row.time},
               row.valid, row.throttled, found);

@@ -16,7 +16,7 @@ enum class Trouble { invalid, throttled, noisy };
 /// A case whose time deserves a second look. It points into the analysis.
 struct SuspectCase {
   Trouble trouble = Trouble::noisy;
-  scaling::Study study = scaling::Study::Strong;
+  scaling::Dataset study;
   std::string_view machine;
   std::string_view task;
   std::string variant;

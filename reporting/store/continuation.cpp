@@ -14,6 +14,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::RunRecord;
 using scaling::Study;
 
@@ -35,7 +36,7 @@ bool ends_its_last_line(const fs::path& file) {
 
 /// A raw file of any kind.
 struct EarlierRows {
-  Study study;
+  Dataset dataset;
   const FileState& state;
   bool empty;
   std::function<std::string()>
@@ -44,12 +45,12 @@ struct EarlierRows {
 
 void extend(FolderChange& change, const EarlierRows& earlier, const std::string& rows,
             const SharedRecords& records, std::vector<std::string>& notes) {
-  const std::string name = raw_file(earlier.study);
+  const std::string name = raw_file(earlier.dataset);
   const fs::path file = change.folder() / name;
   const FileState& state = earlier.state;
   state.add_notes(file, notes);
   if (earlier.empty || !state.appendable || state.cut) {
-    move_to_history(change, {earlier.study}, records);
+    move_to_history(change, {earlier.dataset}, records);
   }
   if (earlier.empty && rows.empty()) {
     return;
@@ -65,14 +66,14 @@ void extend(FolderChange& change, const EarlierRows& earlier, const std::string&
 }
 
 template <typename Record>
-EarlierRows earlier_rows(Study study, const ListFile<Record>& list) {
-  return {study, list.state, list.records.empty(), [&list] { return list_csv(list.records); }};
+EarlierRows earlier_rows(Dataset dataset, const ListFile<Record>& list) {
+  return {dataset, list.state, list.records.empty(), [&list] { return list_csv(list.records); }};
 }
 
 Progress continue_samples(FolderChange& change, const RunRecord& run, const SharedRecords& records,
                           std::vector<std::string>& notes) {
   const RawFile file =
-      read_raw_file(change.folder() / raw_file(run.study), run.study, records.runs);
+      read_raw_file(change.folder() / raw_file(run.dataset()), run.dataset(), records.runs);
   scaling::SettingsByTask settings = settings_of(file, records.runs);
   join_settings(settings, planned_settings(run), file.path);
 
@@ -122,7 +123,7 @@ scaling::CaseKey batch_key(const scaling::BatchJob& job) {
 void refuse_other_hardware(const fs::path& file, const RunRecord& run,
                            const std::vector<RunRecord>& earlier) {
   for (const RunRecord& other : earlier) {
-    if (other.study != run.study || other.machine.name != run.machine.name) {
+    if (other.dataset() != run.dataset() || other.machine.name != run.machine.name) {
       continue;
     }
     if (const auto difference = scaling::allotment_difference(run.machine, other.machine)) {
@@ -135,30 +136,30 @@ void refuse_other_hardware(const fs::path& file, const RunRecord& run,
 
 Progress continue_study(FolderChange& change, const RunRecord& run, const SharedRecords& records,
                         std::vector<std::string>& notes) {
-  const fs::path file = change.folder() / raw_file(run.study);
+  const fs::path file = change.folder() / raw_file(run.dataset());
   if (!is_present(file)) {
     return {};
   }
   refuse_other_hardware(file, run, records.runs);
-  if (run.study == Study::Limits) {
+  if (run.dataset() == Study::Limits) {
     extend(change, earlier_rows(Study::Limits, read_limits(file)), "", records, notes);
     return {};
   }
-  return run.study == Study::Batch ? continue_batches(change, run, records, notes)
-                                   : continue_samples(change, run, records, notes);
+  return run.dataset() == Study::Batch ? continue_batches(change, run, records, notes)
+                                       : continue_samples(change, run, records, notes);
 }
 
 void extend_raw_file(FolderChange& change, const RawFile& file, const std::string& rows,
                      const SharedRecords& records, std::vector<std::string>& notes) {
   const auto respell = [&file] {
-    const SampleFields fields{scaling::is_weak(file.study)};
+    const SampleFields fields{scaling::is_weak(file.dataset.study)};
     std::string csv = header_of(fields);
     for_each_sample(file, [&](const scaling::Sample& sample, std::size_t /*line*/) {
       append_row(csv, fields, sample);
     });
     return csv;
   };
-  extend(change, {file.study, file.state, file.cases.empty(), respell}, rows, records, notes);
+  extend(change, {file.dataset, file.state, file.cases.empty(), respell}, rows, records, notes);
 }
 
 }  // namespace gpubench::reporting

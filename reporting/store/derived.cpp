@@ -12,11 +12,12 @@
 namespace gpubench::reporting {
 namespace {
 
+using scaling::Dataset;
 using scaling::Study;
 
-bool in_scope(Study study, Scope scope) {
+bool in_scope(Dataset dataset, Scope scope) {
   return scope == Scope::All ||
-         (has_samples(study) && scaling::is_weak(study) == (scope == Scope::Weak));
+         (has_samples(dataset) && scaling::is_weak(dataset.study) == (scope == Scope::Weak));
 }
 
 }  // namespace
@@ -24,8 +25,8 @@ bool in_scope(Study study, Scope scope) {
 std::vector<std::string> write_derived(const std::filesystem::path& folder,
                                        const scaling::Analysis& analysis, Scope scope,
                                        std::string_view report) {
-  if (std::none_of(analysis.studies.begin(), analysis.studies.end(),
-                   [scope](Study study) { return in_scope(study, scope); })) {
+  if (std::none_of(analysis.datasets.begin(), analysis.datasets.end(),
+                   [scope](Dataset dataset) { return in_scope(dataset, scope); })) {
     throw FileError(folder / raw_file(scope == Scope::Weak ? Study::Weak : Study::Strong),
                     "no such file, so there is nothing to recalculate");
   }

@@ -13,6 +13,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::RunRecord;
 using scaling::Sample;
 using scaling::Study;
@@ -46,7 +47,8 @@ void set_apart(GpuRows& rows, const std::set<std::string>& own_machines) {
   }
   for (RunRecord& run : rows.runs) {
     rename(run.id, run.machine.name);
-    run.study = Study::Imported;
+    run.study = Study::Strong;
+    run.origin = scaling::Origin::GpuResults;
   }
 }
 
@@ -54,7 +56,7 @@ void set_apart(GpuRows& rows, const std::set<std::string>& own_machines) {
 
 std::vector<std::string> store_gpu_rows(const fs::path& folder, GpuRows rows, const RunRecord* own,
                                         std::vector<RunRecord>& runs) {
-  const fs::path file = folder / raw_file(Study::Imported);
+  const fs::path file = folder / raw_file(scaling::gpu_results_dataset);
   const CpuSide cpu =
       own != nullptr ? CpuSide{{own->machine.name}, own->settings} : saved_cpu_side(folder, runs);
   join_settings(rows.settings, cpu.settings, file);
@@ -67,7 +69,7 @@ std::vector<std::string> store_gpu_rows(const fs::path& folder, GpuRows rows, co
   }
   std::string csv = header_of(SampleFields{});
   if (is_present(file)) {
-    const RawFile earlier = read_raw_file(file, Study::Imported);
+    const RawFile earlier = read_raw_file(file, scaling::gpu_results_dataset);
     join_settings(rows.settings, settings_of(earlier, runs), file);
     for_each_sample(earlier, [&](const Sample& sample, std::size_t /*line*/) {
       if (!machines.contains(sample.machine)) {
@@ -84,7 +86,7 @@ std::vector<std::string> store_gpu_rows(const fs::path& folder, GpuRows rows, co
   }
   FolderChange change(folder);
   change.write(run_file, runs_json(runs));
-  change.write(raw_file(Study::Imported), csv + rows_of(SampleFields{}, rows.samples));
+  change.write(raw_file(scaling::gpu_results_dataset), csv + rows_of(SampleFields{}, rows.samples));
   return change.commit();
 }
 

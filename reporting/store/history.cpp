@@ -15,15 +15,16 @@
 namespace gpubench::reporting {
 namespace {
 
+using scaling::Dataset;
 using scaling::RunRecord;
 using scaling::Skip;
 using scaling::Study;
 
-SharedRecords records_of(const std::set<Study>& studies, const SharedRecords& records) {
+SharedRecords records_of(const std::set<Dataset>& datasets, const SharedRecords& records) {
   SharedRecords part;
   std::set<std::string_view> ids;
   for (const RunRecord& run : records.runs) {
-    if (studies.contains(run.study)) {
+    if (datasets.contains(run.dataset())) {
       part.runs.push_back(run);
       ids.insert(run.id);
     }
@@ -33,11 +34,13 @@ SharedRecords records_of(const std::set<Study>& studies, const SharedRecords& re
   return part;
 }
 
-void move_files(FolderChange& change, const std::set<Study>& studies) {
-  const auto is_there = [&](Study study) { return is_present(change.folder() / raw_file(study)); };
-  const auto leaves = [&](Study study) { return studies.contains(study); };
-  const auto stays = [&](Study study) { return !leaves(study) && is_there(study); };
-  const bool has_rows = std::ranges::any_of(studies, is_there);
+void move_files(FolderChange& change, const std::set<Dataset>& datasets) {
+  const auto is_there = [&](Dataset dataset) {
+    return is_present(change.folder() / raw_file(dataset));
+  };
+  const auto leaves = [&](Dataset dataset) { return datasets.contains(dataset); };
+  const auto stays = [&](Dataset dataset) { return !leaves(dataset) && is_there(dataset); };
+  const bool has_rows = std::ranges::any_of(datasets, is_there);
   for (const DerivedFile& file : derived_files()) {
     if (!is_present(change.folder() / file.name) || std::ranges::none_of(file.sources, leaves)) {
       continue;
@@ -48,9 +51,9 @@ void move_files(FolderChange& change, const std::set<Study>& studies) {
       change.remove(file.name);  // It also draws on a study that stays, so it fits neither side.
     }
   }
-  for (const Study study : studies) {
-    if (is_there(study)) {
-      change.move_to_history(raw_file(study));
+  for (const Dataset dataset : datasets) {
+    if (is_there(dataset)) {
+      change.move_to_history(raw_file(dataset));
     }
   }
   if (has_rows) {
@@ -64,7 +67,7 @@ void move_files(FolderChange& change, const std::set<Study>& studies) {
     }
   }
   // Cards and prices were asked of the rows that a verdict draws on, and leave with the last.
-  constexpr std::array judged{Study::Strong, Study::Crossover};
+  constexpr std::array<Dataset, 2> judged{Study::Strong, scaling::search_dataset};
   for (const std::string_view name : {cards_file, prices_file}) {
     if (!has_rows || !is_present(change.folder() / name) || std::ranges::none_of(judged, leaves)) {
       continue;
@@ -93,9 +96,9 @@ void write_shared_records(FolderChange& change, const SharedRecords& records) {
   }
 }
 
-void move_to_history(FolderChange& change, const std::set<Study>& studies,
+void move_to_history(FolderChange& change, const std::set<Dataset>& datasets,
                      const SharedRecords& records) {
-  if (const SharedRecords part = records_of(studies, records); !part.runs.empty()) {
+  if (const SharedRecords part = records_of(datasets, records); !part.runs.empty()) {
     change.write_to_history(run_file, runs_json(part.runs));
     change.write_to_history(skips_file, list_csv(part.skips));
     // A person's own file of that name goes there too, and keeps the name.
@@ -104,19 +107,22 @@ void move_to_history(FolderChange& change, const std::set<Study>& studies,
       change.write_to_history(system_info_file, system_info(part.runs.back()));
     }
   }
-  move_files(change, studies);
+  move_files(change, datasets);
 }
 
-void retire(FolderChange& change, Study study, SharedRecords& records) {
-  const std::set<Study> studies{study, study == Study::Strong ? Study::Imported : study};
-  move_to_history(change, studies, records);
+void retire(FolderChange& change, std::set<Dataset> datasets, SharedRecords& records) {
+  if (datasets.contains(Study::Strong)) {
+    datasets.insert(scaling::gpu_results_dataset);
+  }
+  move_to_history(change, datasets, records);
   std::set<std::string> ids;
   for (const RunRecord& run : records.runs) {
-    if (studies.contains(run.study)) {
+    if (datasets.contains(run.dataset())) {
       ids.insert(run.id);
     }
   }
-  std::erase_if(records.runs, [&](const RunRecord& run) { return studies.contains(run.study); });
+  std::erase_if(records.runs,
+                [&](const RunRecord& run) { return datasets.contains(run.dataset()); });
   std::erase_if(records.skips, [&](const Skip& skip) { return ids.contains(skip.run_id); });
 }
 

@@ -25,11 +25,11 @@ void write_shared_records(FolderChange& change, const SharedRecords& records);
 
 /// Moves the files of `studies` to the history, with a copy of their part of `records`, which
 /// makes a whole results folder there.
-void move_to_history(FolderChange& change, const std::set<scaling::Study>& studies,
+void move_to_history(FolderChange& change, const std::set<scaling::Dataset>& datasets,
                      const SharedRecords& records);
 
 /// The same, for a study that starts anew, and the rows imported for it: `records` loses their
 /// part, and the caller saves the rest.
-void retire(FolderChange& change, scaling::Study study, SharedRecords& records);
+void retire(FolderChange& change, std::set<scaling::Dataset> datasets, SharedRecords& records);
 
 }  // namespace gpubench::reporting

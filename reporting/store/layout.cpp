@@ -9,72 +9,75 @@
 namespace gpubench::reporting {
 namespace {
 
+using scaling::Dataset;
 using scaling::Study;
 
-constexpr std::array<std::pair<Study, std::string_view>, 10> study_names{{
+constexpr std::array<std::pair<Dataset, std::string_view>, 10> dataset_names{{
     {Study::Strong, "strong"},
     {Study::Weak, "weak"},
     {Study::Granularity, "granularity"},
     {Study::WeakGranularity, "weak_granularity"},
-    {Study::Ilgpu, "ilgpu"},
-    {Study::WeakIlgpu, "weak_ilgpu"},
-    {Study::Crossover, "crossover"},
-    {Study::Imported, "imported"},
+    {{Study::Granularity, scaling::Origin::IlgpuSweep}, "ilgpu"},
+    {{Study::WeakGranularity, scaling::Origin::IlgpuSweep}, "weak_ilgpu"},
+    {scaling::search_dataset, "crossover"},
+    {scaling::gpu_results_dataset, "imported"},
     {Study::Batch, "batch"},
     {Study::Limits, "limits"},
 }};
 
 }  // namespace
 
-std::vector<Study> all_studies() {
-  std::vector<Study> studies(study_names.size());
-  std::transform(study_names.begin(), study_names.end(), studies.begin(),
+std::vector<Dataset> all_datasets() {
+  std::vector<Dataset> datasets(dataset_names.size());
+  std::transform(dataset_names.begin(), dataset_names.end(), datasets.begin(),
                  [](const auto& entry) { return entry.first; });
-  return studies;
+  return datasets;
 }
 
-std::string_view study_name(Study study) {
-  return std::find_if(study_names.begin(), study_names.end(),
-                      [study](const auto& entry) { return entry.first == study; })
+std::string_view dataset_name(Dataset dataset) {
+  return std::find_if(dataset_names.begin(), dataset_names.end(),
+                      [dataset](const auto& entry) { return entry.first == dataset; })
       ->second;
 }
 
-std::optional<Study> study_named(std::string_view name) {
-  for (const auto& [study, known] : study_names) {
+std::optional<Dataset> dataset_named(std::string_view name) {
+  for (const auto& [dataset, known] : dataset_names) {
     if (known == name) {
-      return study;
+      return dataset;
     }
   }
   return std::nullopt;
 }
 
-std::string raw_file(Study study) {
-  if (study == Study::Limits) {
+std::string raw_file(Dataset dataset) {
+  if (dataset == Study::Limits) {
     return "limits.csv";
   }
-  return (study == Study::Strong ? "" : std::string(study_name(study)) + "_") + "raw_results.csv";
+  return (dataset == Study::Strong ? "" : std::string(dataset_name(dataset)) + "_") +
+         "raw_results.csv";
 }
 
-bool has_samples(Study study) { return study != Study::Batch && study != Study::Limits; }
+bool has_samples(Dataset dataset) { return dataset != Study::Batch && dataset != Study::Limits; }
 
 bool is_raw_file_name(std::string_view name) {
-  return std::ranges::any_of(study_names,
+  return std::ranges::any_of(dataset_names,
                              [name](const auto& entry) { return raw_file(entry.first) == name; });
 }
 
-std::map<Study, std::filesystem::path> find_raw_files(const std::filesystem::path& folder) {
-  std::map<Study, std::filesystem::path> files;
-  for (const Study study : all_studies()) {
-    if (is_present(folder / raw_file(study))) {
-      files[study] = folder / raw_file(study);
+std::map<Dataset, std::filesystem::path> find_raw_files(const std::filesystem::path& folder) {
+  std::map<Dataset, std::filesystem::path> files;
+  for (const Dataset dataset : all_datasets()) {
+    if (is_present(folder / raw_file(dataset))) {
+      files[dataset] = folder / raw_file(dataset);
     }
   }
   return files;
 }
 
 std::vector<DerivedFile> derived_files() {
-  const std::vector<Study> strong{Study::Strong, Study::Imported};
-  const std::vector<Study> verdict{Study::Strong, Study::Imported, Study::Crossover};
+  const std::vector<Dataset> strong{Study::Strong, scaling::gpu_results_dataset};
+  const std::vector<Dataset> verdict{Study::Strong, scaling::gpu_results_dataset,
+                                     scaling::search_dataset};
   std::vector<DerivedFile> files{
       {"verdict.csv", verdict},
       {"crossover_analysis.csv", verdict},
@@ -84,15 +87,15 @@ std::vector<DerivedFile> derived_files() {
       {"amdahl_analysis.csv", strong},
       {"scaling_analysis.csv", strong},
       {"limits_analysis.csv", {Study::Strong, Study::Limits}},
-      {"crossover_summary.csv", {Study::Crossover}},
+      {"crossover_summary.csv", {scaling::search_dataset}},
       {"weak_summary.csv", {Study::Weak}},
       {"weak_gustafson_analysis.csv", {Study::Weak}},
       {"weak_scaling_analysis.csv", {Study::Weak}},
       {"batch_summary.csv", {Study::Batch}},
   };
-  for (const Study study : granularity_studies) {
-    files.push_back({std::string(study_name(study)) + "_summary.csv", {study}});
-    files.push_back({std::string(study_name(study)) + "_scaling_analysis.csv", {study}});
+  for (const Dataset dataset : granularity_datasets) {
+    files.push_back({std::string(dataset_name(dataset)) + "_summary.csv", {dataset}});
+    files.push_back({std::string(dataset_name(dataset)) + "_scaling_analysis.csv", {dataset}});
   }
   return files;
 }

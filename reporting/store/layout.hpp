@@ -20,26 +20,28 @@ inline constexpr std::string_view system_info_file = "system_info.txt";
 inline constexpr std::string_view report_file = "report.html";
 inline constexpr std::string_view history_folder = "history";
 
-inline constexpr std::array granularity_studies{scaling::Study::Granularity,
-                                                scaling::Study::WeakGranularity,
-                                                scaling::Study::Ilgpu, scaling::Study::WeakIlgpu};
+inline constexpr std::array<scaling::Dataset, 4> granularity_datasets{
+    {{scaling::Study::Granularity},
+     {scaling::Study::WeakGranularity},
+     {scaling::Study::Granularity, scaling::Origin::IlgpuSweep},
+     {scaling::Study::WeakGranularity, scaling::Origin::IlgpuSweep}}};
 
-[[nodiscard]] std::vector<scaling::Study> all_studies();
+[[nodiscard]] std::vector<scaling::Dataset> all_datasets();
 /// "strong", "weak_granularity": as in run.json.
-[[nodiscard]] std::string_view study_name(scaling::Study study);
-[[nodiscard]] std::optional<scaling::Study> study_named(std::string_view name);
-[[nodiscard]] std::string raw_file(scaling::Study study);
+[[nodiscard]] std::string_view dataset_name(scaling::Dataset dataset);
+[[nodiscard]] std::optional<scaling::Dataset> dataset_named(std::string_view name);
+[[nodiscard]] std::string raw_file(scaling::Dataset dataset);
 [[nodiscard]] bool is_raw_file_name(std::string_view name);
 /// Whether its raw file holds samples, rather than jobs or limits.
-[[nodiscard]] bool has_samples(scaling::Study study);
+[[nodiscard]] bool has_samples(scaling::Dataset dataset);
 
 /// None if it is not a folder.
-[[nodiscard]] std::map<scaling::Study, std::filesystem::path> find_raw_files(
+[[nodiscard]] std::map<scaling::Dataset, std::filesystem::path> find_raw_files(
     const std::filesystem::path& folder);
 
 struct DerivedFile {
   std::string name;
-  std::vector<scaling::Study> sources;
+  std::vector<scaling::Dataset> sources;
 };
 
 /// Every derived CSV that a folder can have.

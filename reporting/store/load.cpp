@@ -10,6 +10,7 @@
 namespace gpubench::reporting {
 namespace {
 
+using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 
@@ -33,7 +34,7 @@ bool fits(const GpuRows& rows, const scaling::CaseSamples& measured,
 void take_gpu_rows(GpuRows& rows, const Saved& saved, const RawFile& file) {
   std::set<std::pair<std::string, scaling::CaseKey>> wanted;
   for (const scaling::CaseSamples& measured : file.cases) {
-    const scaling::Settings& settings = saved.settings.at(file.study).at(measured.task);
+    const scaling::Settings& settings = saved.settings.at(file.dataset).at(measured.task);
     if (is_wanted_gpu_case(measured) && fits(rows, measured, settings)) {
       wanted.insert({measured.machine, {measured.task, measured.variant, measured.size}});
       rows.settings[measured.task] = settings;
@@ -70,8 +71,8 @@ GpuRows load_gpu_rows(const std::filesystem::path& source,
   const Saved saved = read_saved(source, gpu_variants);
   GpuRows rows{.notes = saved.notes};
   for (const RawFile& file : saved.raw_files) {
-    if (file.study == Study::Strong || file.study == Study::Crossover ||
-        (file.study == Study::Imported && rows.samples.empty())) {
+    if (file.dataset == Study::Strong || file.dataset == scaling::search_dataset ||
+        (file.dataset == scaling::gpu_results_dataset && rows.samples.empty())) {
       take_gpu_rows(rows, saved, file);
     }
   }

@@ -15,6 +15,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::RunRecord;
 using scaling::Sample;
 using scaling::Study;
@@ -54,8 +55,8 @@ class MergedList {
 class Merger {
  public:
   explicit Merger(std::optional<std::string> machine) : given_machine_(std::move(machine)) {
-    for (const Study study : all_studies()) {
-      pools_.try_emplace(study, study);
+    for (const Dataset dataset : all_datasets()) {
+      pools_.try_emplace(dataset, dataset);
     }
   }
 
@@ -75,15 +76,15 @@ class Merger {
 
   std::vector<std::string> write(const fs::path& folder, const SharedRecords& earlier) {
     FolderChange change(folder);
-    const std::vector<Study> studies = all_studies();
-    move_to_history(change, {studies.begin(), studies.end()}, earlier);
+    const std::vector<Dataset> datasets = all_datasets();
+    move_to_history(change, {datasets.begin(), datasets.end()}, earlier);
     std::stable_sort(runs_.begin(), runs_.end(),
                      [](const RunRecord& a, const RunRecord& b) { return a.time < b.time; });
     write_shared_records(change, {std::move(runs_), skips_.records()});
-    for (const auto& [study, pool] : pools_) {
+    for (const auto& [dataset, pool] : pools_) {
       if (!pool.csv().empty()) {
-        change.write(raw_file(study),
-                     header_of(SampleFields{scaling::is_weak(study)}) + pool.csv());
+        change.write(raw_file(dataset),
+                     header_of(SampleFields{scaling::is_weak(dataset.study)}) + pool.csv());
       }
     }
     if (!jobs_.records().empty()) {
@@ -118,8 +119,8 @@ class Merger {
   void add_rows(const fs::path& source, const Saved& saved,
                 const std::optional<std::string>& machine) {
     notes_.insert(notes_.end(), saved.notes.begin(), saved.notes.end());
-    for (const auto& [study, settings] : saved.settings) {
-      join_settings(settings_[study], settings, source);
+    for (const auto& [dataset, settings] : saved.settings) {
+      join_settings(settings_[dataset], settings, source);
     }
     const auto rename = [&](auto& row) {
       const auto name = run_machines_.find({row.run_id, row.machine});
@@ -141,7 +142,7 @@ class Merger {
           visit(row, line);
         });
       };
-      repeats += pools_.at(file.study)
+      repeats += pools_.at(file.dataset)
                      .add({file.path, visit_renamed, given_machine_ ? std::nullopt : machine});
     }
     if (repeats > 0) {
@@ -165,7 +166,7 @@ class Merger {
   std::map<std::string, std::size_t> run_places_;
   /// The merged name, by run and saved name.
   std::map<std::pair<std::string, std::string>, std::string> run_machines_;
-  std::map<Study, scaling::SettingsByTask> settings_;
+  std::map<Dataset, scaling::SettingsByTask> settings_;
   RowPools pools_;
   MergedList<JobFields> jobs_;
   MergedList<LimitFields> limits_;
@@ -178,8 +179,8 @@ class Merger {
 void refuse_own_input(const fs::path& input, const fs::path& destination) {
   std::error_code absent;
   bool same = fs::equivalent(input, destination, absent);
-  for (const Study study : all_studies()) {
-    same = same || fs::equivalent(input, destination / raw_file(study), absent);
+  for (const Dataset dataset : all_datasets()) {
+    same = same || fs::equivalent(input, destination / raw_file(dataset), absent);
   }
   if (same) {
     throw FileError(input,

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 struct NamelessCase {
-  scaling::Study study;
+  scaling::Dataset dataset;
   const scaling::CaseSamples* rows;
 };
 using NamelessCases = std::vector<NamelessCase>;
@@ -34,7 +34,7 @@ NamelessCases nameless_cases(const Saved& saved) {
   for (const RawFile& file : saved.raw_files) {
     for (const scaling::CaseSamples& rows : file.cases) {
       if (rows.machine == scaling::unknown_machine && !recorded.contains(rows.run_id)) {
-        cases.push_back({file.study, &rows});
+        cases.push_back({file.dataset, &rows});
       }
     }
   }
@@ -56,8 +56,8 @@ std::string name_of_input(const fs::path& input) {
 
 std::optional<std::string> machine_with_copy(const NamelessCases& cases, const RowPools& pools) {
   std::optional<std::set<std::string>> machines;
-  for (const auto& [study, rows] : cases) {
-    const std::set<std::string> holders = pools.at(study).machines_with(*rows);
+  for (const auto& [dataset, rows] : cases) {
+    const std::set<std::string> holders = pools.at(dataset).machines_with(*rows);
     if (!machines) {
       machines = holders;
     }
@@ -73,14 +73,14 @@ std::optional<std::string> machine_with_copy(const NamelessCases& cases, const R
 bool is_earlier_version(const std::string& machine, const NamelessCases& cases,
                         const RowPools& pools) {
   std::int64_t theirs = 0;
-  for (const auto& [study, pool] : pools) {
+  for (const auto& [dataset, pool] : pools) {
     theirs += pool.rows_on(machine);
   }
   std::int64_t ours = 0;
   std::int64_t shared = 0;
-  for (const auto& [study, rows] : cases) {
+  for (const auto& [dataset, rows] : cases) {
     ours += std::ssize(rows->times_ms);
-    shared += pools.at(study).shared_rows(*rows, machine);
+    shared += pools.at(dataset).shared_rows(*rows, machine);
   }
   return theirs == 0 || 2 * shared > std::min(ours, theirs);
 }

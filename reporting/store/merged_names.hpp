@@ -14,7 +14,7 @@
 
 namespace gpubench::reporting {
 
-using RowPools = std::map<scaling::Study, RowPool>;
+using RowPools = std::map<scaling::Dataset, RowPool>;
 
 class MergedNames {
  public:

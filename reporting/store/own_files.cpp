@@ -31,11 +31,11 @@ std::string without_gpu_machine(std::string header) {
 std::map<std::string, std::string> own_headers() {
   scaling::Analysis analysis;
   analysis.what_if.cards.emplace_back();
-  for (const scaling::Study study : all_studies()) {
-    analysis.studies.insert(study);
+  for (const scaling::Dataset dataset : all_datasets()) {
+    analysis.datasets.insert(dataset);
   }
-  for (const scaling::Study study : granularity_studies) {
-    analysis.granularity.try_emplace(study);
+  for (const scaling::Dataset dataset : granularity_datasets) {
+    analysis.granularity.try_emplace(dataset);
   }
   std::map<std::string, std::string> headers{
       {std::string(skips_file), fmt::format("{},", fmt::join(schema_of(SkipFields{}).names, ","))}};

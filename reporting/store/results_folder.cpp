@@ -18,6 +18,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::RunRecord;
 using scaling::Sample;
 using scaling::Skip;
@@ -30,8 +31,7 @@ fs::path writable_folder(fs::path folder) {
 }
 
 /// The random part keeps apart the runs of different machines, which a merge tells by their ids.
-RunRecord as_new_run(RunRecord record, Study study) {
-  record.study = study;
+RunRecord as_new_run(RunRecord record) {
   record.machine.name = as_utf8(record.machine.name);
   if (record.machine.name.empty()) {
     record.machine.name = scaling::unknown_machine;
@@ -69,6 +69,28 @@ RunRecord as_resumed_run(const RunRecord& present, std::vector<RunRecord>& runs,
   return resumed;
 }
 
+/// A run ends by reading every raw file in the folder, which is too late to find one unreadable.
+void require_others_readable(const fs::path& folder, Dataset own) {
+  for (const auto& [dataset, file] : find_raw_files(folder)) {
+    if (dataset != own && dataset != scaling::gpu_results_dataset) {
+      static_cast<void>(load(file));
+    }
+  }
+}
+
+/// A workload of which the earlier run measured another version.
+std::optional<std::string> changed_task(const RunRecord& run, const RunRecord& earlier) {
+  for (const auto& [task, facts] : run.tasks) {
+    const std::string_view code = run.fingerprint_of(task);
+    const std::string_view earlier_code = earlier.fingerprint_of(task);
+    if (earlier.origin != scaling::Origin::GpuResults && !code.empty() && !earlier_code.empty() &&
+        code != earlier_code) {
+      return task;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<RunRecord> resumable_run(const fs::path& folder) {
@@ -83,9 +105,9 @@ std::optional<RunRecord> resumable_run(const fs::path& folder) {
   // A short run with no plan to go on with must not hide a long one that has.
   // Clang 14 cannot compile the subrange that the ranges form returns.
   std::stable_partition(runs.begin(), runs.end(),
-                        [](const RunRecord& run) { return !scaling::can_resume(run.study); });
+                        [](const RunRecord& run) { return !scaling::can_resume(run.dataset()); });
   const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& candidate) {
-    return candidate.study != Study::Imported &&
+    return candidate.dataset() != scaling::gpu_results_dataset &&
            (!candidate.finished || with_failures.contains(candidate.id));
   });
   return run == runs.rend() ? std::nullopt : std::optional(*run);
@@ -102,31 +124,44 @@ void ResultsFolder::stamp(Record& record) const {
   record.machine = current().machine.name;
 }
 
-std::vector<std::string> ResultsFolder::make_room_for(Study study) {
+std::vector<std::string> ResultsFolder::make_room_for(Dataset dataset) {
   SharedRecords records = read_shared_records(folder_);
   FolderChange change(folder_);
-  retire(change, study, records);
+  retire(change, {dataset}, records);
   write_shared_records(change, records);
   return change.commit();
 }
 
-std::vector<std::string> ResultsFolder::store_rows(const std::vector<Sample>& rows, Study study,
+std::vector<std::string> ResultsFolder::store_rows(const std::vector<Sample>& rows, Dataset dataset,
                                                    Start start, std::vector<RunRecord> runs) {
   const std::scoped_lock guard(mutex_);
-  return reporting::store_rows(folder_, {study, rows, std::move(runs)}, start == Start::Replace);
+  return reporting::store_rows(folder_, {dataset, rows, std::move(runs)}, start == Start::Replace);
 }
 
-std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Study study, Start start) {
+std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Start start) {
   const std::scoped_lock guard(mutex_);
   SharedRecords records = read_shared_records(folder_);
   record = start == Start::Resume ? as_resumed_run(record, records.runs, folder_ / run_file)
-                                  : as_new_run(std::move(record), study);
+                                  : as_new_run(std::move(record));
+  require_others_readable(folder_, record.dataset());
   FolderChange change(folder_);
   std::vector<std::string> notes;
   Progress progress;
   if (start == Start::Replace) {
-    retire(change, study, records);
+    std::set<Dataset> leaving{record.dataset()};
+    for (const RunRecord& earlier : records.runs) {
+      if (changed_task(record, earlier)) {
+        leaving.insert(earlier.dataset());
+      }
+    }
+    retire(change, leaving, records);
   } else {
+    for (const RunRecord& earlier : records.runs) {
+      if (const auto task = start == Start::Append ? changed_task(record, earlier) : std::nullopt) {
+        throw FileError(folder_,
+                        fmt::format("the code of {} has changed since the saved run", *task));
+      }
+    }
     progress = continue_study(change, record, records, notes);
   }
 
@@ -153,22 +188,22 @@ std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Study study,
   return notes;
 }
 
-void ResultsFolder::require_device(Study study, const std::string& machine,
+void ResultsFolder::require_device(Dataset dataset, const std::string& machine,
                                    const std::string& variant, const std::string& device) const {
   const std::scoped_lock guard(mutex_);
-  const fs::path file = folder_ / raw_file(study);
-  if (!has_samples(study) || !is_present(file)) {
+  const fs::path file = folder_ / raw_file(dataset);
+  if (!has_samples(dataset) || !is_present(file)) {
     return;
   }
-  if (!saved_devices_.contains(study)) {
+  if (!saved_devices_.contains(dataset)) {
     DeviceRegister devices;
-    for (const scaling::CaseSamples& saved : read_raw_file(file, study).cases) {
+    for (const scaling::CaseSamples& saved : read_raw_file(file, dataset).cases) {
       static_cast<void>(devices.add(saved.machine, saved.variant, saved.device));
     }
-    saved_devices_[study] = std::move(devices);
+    saved_devices_[dataset] = std::move(devices);
   }
   if (const auto clash =
-          DeviceRegister(saved_devices_[study]).add(machine, variant, as_utf8(device))) {
+          DeviceRegister(saved_devices_[dataset]).add(machine, variant, as_utf8(device))) {
     throw FileError(file, *clash);
   }
 }
@@ -182,7 +217,7 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
   }
   const std::scoped_lock guard(mutex_);
   const scaling::CaseKey key{samples.front().task, samples.front().variant, samples.front().size};
-  const fs::path file = folder_ / raw_file(current().study);
+  const fs::path file = folder_ / raw_file(current().dataset());
   if (const auto clash = progress_.devices.add(current().machine.name, key.variant,
                                                as_utf8(samples.front().device))) {
     throw FileError(file, *clash);
@@ -197,7 +232,7 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
     sample.run_number = ++run_number;
     sample.case_runs = std::ssize(samples);
   }
-  const SampleFields fields{scaling::is_weak(current().study)};
+  const SampleFields fields{scaling::is_weak(current().dataset().study)};
   append_rows(header_of(fields), rows_of(fields, samples));
   progress_.last_run_numbers[key] = run_number;
   progress_.finished.insert(key);
@@ -276,6 +311,7 @@ void ResultsFolder::update_run(RunRecord record) {
   record.id = current().id;
   record.time = current().time;
   record.study = current().study;
+  record.origin = current().origin;
   record.machine.name = current().machine.name;
   const bool same_for_people = system_info(record) == system_info(current());
   run_texts_[*current_] = run_json(record);
@@ -298,7 +334,7 @@ std::set<scaling::CaseKey> ResultsFolder::finished_cases() const {
 
 /// A raw file appears with its first rows, so no kill leaves one that is empty.
 void ResultsFolder::append_rows(const std::string& header, const std::string& rows) const {
-  const fs::path file = folder_ / raw_file(current().study);
+  const fs::path file = folder_ / raw_file(current().dataset());
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(file, absent);
   if ((absent ? header.size() : size) + rows.size() > max_file_bytes) {
@@ -308,7 +344,7 @@ void ResultsFolder::append_rows(const std::string& header, const std::string& ro
     append_durably(file, rows);
   } else {
     FolderChange change(folder_);
-    change.write(raw_file(current().study), header + rows);
+    change.write(raw_file(current().dataset()), header + rows);
     change.commit();
   }
 }

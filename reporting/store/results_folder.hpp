@@ -37,22 +37,22 @@ class ResultsFolder {
   /// Refuses, before anything changes, to mix problems, hardware or (on Resume) builds. Gives the
   /// record an id and a time if it has none. To resume, pass the id of `resumable_run` with the
   /// present machine and build: the rest is taken from the stored record. Returns notes.
-  std::vector<std::string> begin_run(scaling::RunRecord record, scaling::Study study, Start start);
+  std::vector<std::string> begin_run(scaling::RunRecord record, Start start);
 
   /// For runs that will be merged in: moves to the history what Start::Replace would.
-  std::vector<std::string> make_room_for(scaling::Study study);
+  std::vector<std::string> make_room_for(scaling::Dataset dataset);
 
   /// Stores rows that were measured elsewhere, all or none, with no `begin_run`. They get run
   /// numbers, and a RunId if they have none; under Append, those already there count once. `runs`
   /// are the records that some of them have. Returns notes.
   std::vector<std::string> store_rows(const std::vector<scaling::Sample>& rows,
-                                      scaling::Study study, Start start,
+                                      scaling::Dataset dataset, Start start,
                                       std::vector<scaling::RunRecord> runs = {});
 
   /// Refuses a planned variant whose rows in the raw file name another device. For Append and
   /// Resume, call it before `begin_run`; `append_case` would refuse too, but after the measuring.
-  void require_device(scaling::Study study, const std::string& machine, const std::string& variant,
-                      const std::string& device) const;
+  void require_device(scaling::Dataset dataset, const std::string& machine,
+                      const std::string& variant, const std::string& device) const;
 
   /// One whole case. Also fills in `run_number` and `case_runs`. A time that is not positive
   /// and finite would spoil the file, so it is a std::invalid_argument.
@@ -101,7 +101,7 @@ class ResultsFolder {
   std::optional<std::size_t> current_;  ///< This run, in `runs_`.
   Progress progress_;
   AttemptLog attempts_;
-  mutable std::map<scaling::Study, DeviceRegister> saved_devices_;  ///< For `require_device`.
+  mutable std::map<scaling::Dataset, DeviceRegister> saved_devices_;  ///< For `require_device`.
 };
 
 }  // namespace gpubench::reporting

@@ -151,7 +151,7 @@ void RowPool::append(Sample row, const std::filesystem::path& path, std::size_t 
   row.run_number = ++pooled.last_run_number;
   pooled.runs[row.run_id].add(row.time_ms);
   ++machine_rows_[row.machine];
-  append_row(csv_, SampleFields{scaling::is_weak(study_)}, row);
+  append_row(csv_, SampleFields{scaling::is_weak(dataset_.study)}, row);
   if (earlier_bytes_ + csv_.size() > max_file_bytes - max_field_bytes ||
       row.run_number > static_cast<std::int64_t>(max_case_runs)) {
     throw FileError(path, line,

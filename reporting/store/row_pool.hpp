@@ -49,7 +49,7 @@ class RowPool {
     std::optional<std::string> own_machine;
   };
 
-  explicit RowPool(scaling::Study study) : study_(study) {}
+  explicit RowPool(scaling::Dataset dataset) : dataset_(dataset) {}
 
   /// Knows a file's rows from here on, but leaves them out of `csv`.
   void continue_after(const RawFile& file);
@@ -88,7 +88,7 @@ class RowPool {
   static void match_runs(Arrivals& arrivals, const PooledCase& pooled, bool same_source);
   void append(scaling::Sample row, const std::filesystem::path& path, std::size_t line);
 
-  scaling::Study study_;
+  scaling::Dataset dataset_;
   std::string csv_;
   std::uintmax_t earlier_bytes_ = 0;
   std::map<CaseId, PooledCase> cases_;

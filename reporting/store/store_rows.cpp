@@ -17,7 +17,8 @@ using scaling::Sample;
 
 void add_runs(GivenRows& given, const std::filesystem::path& file, std::vector<RunRecord>& runs) {
   for (RunRecord& run : given.runs) {
-    run.study = given.study;
+    run.study = given.dataset.study;
+    run.origin = given.dataset.origin;
     if (std::ranges::find(runs, run.id, &RunRecord::id) == runs.end()) {
       refuse_other_hardware(file, run, runs);
       runs.push_back(std::move(run));
@@ -39,18 +40,18 @@ scaling::SettingsByTask settings_of(const std::vector<Sample>& samples,
 
 std::vector<std::string> store_rows(const std::filesystem::path& folder, GivenRows given,
                                     bool replace) {
-  if (given.samples.empty() || !has_samples(given.study)) {
+  if (given.samples.empty() || !has_samples(given.dataset)) {
     throw std::invalid_argument("there are no timed rows to store");
   }
-  const std::filesystem::path file = folder / raw_file(given.study);
+  const std::filesystem::path file = folder / raw_file(given.dataset);
   SharedRecords records = read_shared_records(folder);
   FolderChange change(folder);
-  RowPool pool(given.study);
+  RowPool pool(given.dataset);
   std::optional<RawFile> earlier;
   if (replace) {
-    retire(change, given.study, records);
+    retire(change, {given.dataset}, records);
   } else if (is_present(file)) {
-    pool.continue_after(earlier.emplace(read_raw_file(file, given.study, records.runs)));
+    pool.continue_after(earlier.emplace(read_raw_file(file, given.dataset, records.runs)));
   }
   SharedRecords with_given = records;
   add_runs(given, file, with_given.runs);
@@ -69,8 +70,8 @@ std::vector<std::string> store_rows(const std::filesystem::path& folder, GivenRo
     join_settings(settings, reporting::settings_of(*earlier, records.runs), file);
     extend_raw_file(change, *earlier, pool.csv(), records, notes);
   } else {
-    change.write(raw_file(given.study),
-                 header_of(SampleFields{scaling::is_weak(given.study)}) + pool.csv());
+    change.write(raw_file(given.dataset),
+                 header_of(SampleFields{scaling::is_weak(given.dataset.study)}) + pool.csv());
   }
   write_shared_records(change, with_given);
   std::ranges::copy(change.commit(), std::back_inserter(notes));

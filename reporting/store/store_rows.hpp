@@ -11,7 +11,7 @@
 namespace gpubench::reporting {
 
 struct GivenRows {
-  scaling::Study study;
+  scaling::Dataset dataset;
   const std::vector<scaling::Sample>& samples;
   std::vector<scaling::RunRecord> runs;
 };

@@ -39,7 +39,7 @@ std::string system_info(const scaling::RunRecord& run) {
   };
   const scaling::MachineRecord& machine = run.machine;
   const scaling::CpuRecord& cpu = machine.cpu;
-  add("Run", known_parts({run.id, std::string(study_name(run.study))}));
+  add("Run", known_parts({run.id, std::string(dataset_name(run.dataset()))}));
   add("Started", run.time);
   add("Command", fmt::to_string(fmt::join(run.command_line, " ")));
   add("Machine", machine.name);

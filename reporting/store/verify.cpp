@@ -20,6 +20,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 
@@ -117,7 +118,7 @@ void check_records(const Saved& saved, Verification& result) {
   scaling::FactsByTask tasks;
   for (const RawFile& file : saved.raw_files) {
     add_remarks(file.path.filename(), file.state, result);
-    check_rows(file, saved.settings.at(file.study), checksums, result.faults);
+    check_rows(file, saved.settings.at(file.dataset), checksums, result.faults);
     tasks.insert(file.tasks.begin(), file.tasks.end());
   }
   check_checksums(checksums, tasks, result.faults);
@@ -149,7 +150,7 @@ bool is_from_another_version(const fs::path& file, const DerivedVersions& versio
 void check_derived(const fs::path& folder, const scaling::Results& results,
                    std::optional<int> physical_cores, Verification& result) {
   const scaling::Analysis analysis = scaling::analyse(results, physical_cores);
-  result.notes = analysis.notes;
+  result.notes = analysis.notes();
   if (auto note = unfinished_text(results)) {
     result.notes.push_back(std::move(*note));
   }

@@ -163,13 +163,14 @@ Table weak_scaling(const Analysis& analysis) {
                        precision<Row>(analysis)}};
 }
 
-void add_granularity(std::vector<Table>& all, Study study,
+void add_granularity(std::vector<Table>& all, scaling::Dataset dataset,
                      const std::vector<scaling::GranularityRow>& rows, const Analysis& analysis) {
   using Row = scaling::GranularityRow;
-  const Columns<Row> size = scaling::is_weak(study) ? Columns<Row>{{"BaseSize", &Row::base_size},
-                                                                   {"ThreadCount", &Row::workers},
-                                                                   {"ScaledSize", &Row::size}}
-                                                    : Columns<Row>{{"InputSize", &Row::size}};
+  const Columns<Row> size = scaling::is_weak(dataset.study)
+                                ? Columns<Row>{{"BaseSize", &Row::base_size},
+                                               {"ThreadCount", &Row::workers},
+                                               {"ScaledSize", &Row::size}}
+                                : Columns<Row>{{"InputSize", &Row::size}};
   const Columns<Row> first =
       joined<Row>({{Column<Row>("TaskName", &Row::task)},
                    size,
@@ -182,7 +183,7 @@ void add_granularity(std::vector<Table>& all, Study study,
                                       {"BaselineEpt", &Row::baseline_ept},
                                       {"BaselineMedianMs", &Row::baseline_ms},
                                       {"SpeedupVsBaseline", &Row::speedup}};
-  const std::string name(study_name(study));
+  const std::string name(dataset_name(dataset));
   all.emplace_back(name + "_summary", rows, joined<Row>({first, spread<Row>(), last}));
   all.emplace_back(name + "_scaling_analysis", rows, joined<Row>({first, against_baseline, last}));
 }
@@ -190,8 +191,8 @@ void add_granularity(std::vector<Table>& all, Study study,
 template <typename Row>
 Columns<Row> with_machines(Columns<Row> columns, const Analysis& analysis) {
   columns.emplace_back("Machine", &Row::machine);
-  if (analysis.studies.contains(Study::Imported) ||
-      std::ranges::any_of(analysis.summary, &scaling::SummaryRow::imported)) {
+  if (analysis.datasets.contains(scaling::gpu_results_dataset) ||
+      std::ranges::any_of(analysis.cases, &scaling::SummaryRow::imported)) {
     columns.emplace_back("GpuMachine", [](const Row& row) {
       return row.gpu_machine.empty() ? row.machine : row.gpu_machine;
     });
@@ -308,29 +309,31 @@ std::string_view winner_name(scaling::Winner winner) {
 }
 
 std::vector<Table> tables(const Analysis& analysis) {
-  const auto has = [&analysis](Study study) { return analysis.studies.contains(study); };
+  const auto has = [&analysis](scaling::Dataset dataset) {
+    return analysis.datasets.contains(dataset);
+  };
   std::vector<Table> all;
-  if (has(Study::Strong) || has(Study::Imported) || has(Study::Crossover)) {
+  if (has(Study::Strong) || has(scaling::gpu_results_dataset) || has(scaling::search_dataset)) {
     all.insert(all.end(), {verdict(analysis), crossover(analysis)});
     if (!analysis.what_if.cards.empty()) {
       all.push_back(ceilings(analysis));
     }
   }
-  if (has(Study::Strong) || has(Study::Imported)) {
+  if (has(Study::Strong) || has(scaling::gpu_results_dataset)) {
     all.insert(all.end(), {summary("summary", analysis.summary, analysis), parallel1(analysis),
                            amdahl(analysis), strong_scaling(analysis)});
   }
   if (has(Study::Strong) && has(Study::Limits)) {
     all.push_back(limit_shares(analysis));
   }
-  if (has(Study::Crossover)) {
+  if (has(scaling::search_dataset)) {
     all.push_back(summary("crossover_summary", analysis.crossover_summary, analysis));
   }
   if (has(Study::Weak)) {
     all.insert(all.end(), {weak_summary(analysis), gustafson(analysis), weak_scaling(analysis)});
   }
-  for (const auto& [study, rows] : analysis.granularity) {
-    add_granularity(all, study, rows, analysis);
+  for (const auto& [dataset, rows] : analysis.granularity) {
+    add_granularity(all, dataset, rows, analysis);
   }
   if (has(Study::Batch)) {
     all.push_back(batch_summary(analysis));

@@ -102,7 +102,7 @@ TEST_F(FolderChanges, ADerivedFileThatSomeoneAddedToIsTheirs) {
 }
 
 TEST_F(FolderChanges, AVerdictThatTwoStudiesShareIsDroppedOnlyIfItIsGpubenchs) {
-  save_run(path, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Crossover);
+  save_run(path, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, scaling::search_dataset);
   save_run(path, {rows("Sequential", 8, 1)});
   write_text(path / "verdict.csv", "mine");
   save_run(path, {rows("Sequential", 8, 1)});
@@ -154,7 +154,7 @@ TEST_F(FolderChanges, AShortLastCaseIsCutOnlyIfItsRunDiedInItAndThenHasACopy) {
     fs::remove_all(path);
     {
       ResultsFolder folder(path);
-      folder.begin_run(run_on(), Study::Strong, Start::Replace);
+      folder.begin_run(run_on(), Start::Replace);
       folder.append_case(rows("Sequential", 8, 1));
       folder.append_case(rows("Sequential", 16, 1));
       scaling::RunRecord record = folder.run();
@@ -172,13 +172,18 @@ TEST_F(FolderChanges, AShortLastCaseIsCutOnlyIfItsRunDiedInItAndThenHasACopy) {
 TEST_F(FolderChanges, RowsCanBeAppendedToEachRawFileOfRelease1) {
   fs::copy(version1, path);
   const scaling::Results before = load(path);
-  for (const auto& [study, saved] : before.studies) {
+  for (const scaling::Dataset study : before.datasets()) {
+    if (!has_samples(study)) {
+      continue;
+    }
+    const auto saved = before.cases_of(study);
     scaling::RunRecord record = before.runs.at(0);
     record.id.clear();
     save_run(path, {rows("Sequential", 999, 1)}, record, Start::Append, study);
-    const std::vector<scaling::CaseSamples> cases = load(path).of(study).cases;
-    ASSERT_EQ(cases.size(), saved.cases.size() + 1);
-    for (const scaling::CaseSamples& earlier : saved.cases) {
+    const scaling::Results after = load(path);
+    const auto cases = after.cases_of(study);
+    ASSERT_EQ(cases.size(), saved.size() + 1);
+    for (const scaling::CaseSamples& earlier : saved) {
       EXPECT_TRUE(std::ranges::any_of(cases, [&](const scaling::CaseSamples& now) {
         return now.variant == earlier.variant && now.times_ms == earlier.times_ms &&
                now.facts == earlier.facts && now.problem == earlier.problem;
@@ -213,9 +218,10 @@ TEST_F(FolderChanges, GpuRowsJoinSavedRowsAndThoseTheyReplaceHaveACopy) {
     save_run(scratch / "theirs", {rows("Cuda", 8, time_ms)});
     ResultsFolder(path).import_gpu_rows(load_gpu_rows(scratch / "theirs"));
   }
-  const std::vector<scaling::CaseSamples> imported = load(path).of(Study::Imported).cases;
-  EXPECT_EQ(imported.at(0).machine, "box (imported)");
-  EXPECT_EQ(imported.at(0).times_ms.front(), 2);
+  const scaling::Results results = load(path);
+  const auto imported = results.cases_of(scaling::gpu_results_dataset);
+  EXPECT_EQ(imported[0].machine, "box (imported)");
+  EXPECT_EQ(imported[0].times_ms.front(), 2);
   EXPECT_TRUE(says(copies_of("imported_raw_results.csv").at(0), ",1.01000,"));
 }
 

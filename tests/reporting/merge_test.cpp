@@ -2,8 +2,8 @@
 
 #include "reporting/store/merge.hpp"
 
+#include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/layout.hpp"
-#include "reporting/store/study_of_file.hpp"
 #include "tests/reporting/saved_results.hpp"
 
 namespace gpubench::reporting {
@@ -117,9 +117,10 @@ TEST_F(Merge, KnowsAFilesStudyByItsColumns) {
     write_text(scratch / "alice.csv", read_text(version1 / raw_file(study)));
     fs::remove_all(out);
     merge({scratch / "alice.csv"}, out);
-    EXPECT_EQ(find_raw_files(out), (std::map<Study, fs::path>{{study, out / raw_file(study)}}));
+    EXPECT_EQ(find_raw_files(out),
+              (std::map<scaling::Dataset, fs::path>{{study, out / raw_file(study)}}));
   }
-  EXPECT_EQ(study_of_file(file_of("alice_weak_raw_results.csv", {1})), Study::Weak);
+  EXPECT_EQ(dataset_of_file(file_of("alice_weak_raw_results.csv", {1})), Study::Weak);
 }
 
 TEST_F(Merge, OfManyMachinesGivesOneNoteOfEachKind) {
@@ -130,8 +131,8 @@ TEST_F(Merge, OfManyMachinesGivesOneNoteOfEachKind) {
   }
   write_text(scratch / "many.csv", csv);
   const scaling::Analysis analysis = scaling::analyse(load(scratch / "many.csv"));
-  ASSERT_EQ(analysis.notes.size(), 1U);
-  EXPECT_TRUE(says(analysis.notes[0], "1999 more"));
+  ASSERT_EQ(analysis.notes().size(), 1U);
+  EXPECT_TRUE(says(analysis.notes()[0], "1999 more"));
 
   std::vector<fs::path> inputs;
   for (int machine = 1; machine <= 6; ++machine) {

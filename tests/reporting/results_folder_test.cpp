@@ -20,8 +20,7 @@ class ResultsFolderTest : public testing::Test {
   /// The message with which `record` is refused, which must leave the folder as it was.
   std::string refused(const RunRecord& record, Start start) {
     const auto before = snapshot(path);
-    std::string message =
-        refusal([&] { ResultsFolder(path).begin_run(record, Study::Strong, start); });
+    std::string message = refusal([&] { ResultsFolder(path).begin_run(record, start); });
     EXPECT_EQ(snapshot(path), before);
     return message;
   }
@@ -68,7 +67,8 @@ TEST_F(ResultsFolderTest, KeepsEveryPartOfARunRecord) {
   const RunRecord record{
       "id",
       "time",
-      Study::WeakIlgpu,
+      Study::WeakGranularity,
+      scaling::Origin::IlgpuSweep,
       {"gpubench", "--quick"},
       {{"runs", "5"}},
       {{life, {{"steps", "7"}}}},
@@ -81,15 +81,18 @@ TEST_F(ResultsFolderTest, KeepsEveryPartOfARunRecord) {
        "powersave",
        0.5,
        true,
-       {{1, "OpenCL", "PoCL", scaling::DeviceType::Cpu, 5, "uuid", "3.1", 650.25, 0.5}}},
+       {{1, "OpenCL", "PoCL", scaling::DeviceType::Cpu, 5, "uuid", "3.1", 650.25, 0.5}},
+       1.5},
       {"1.0.0", "abc", "g++", "-O3", "Release", {"CUDA"}, "OpenBLAS", "Zen", 64, false},
       {{"OMP_PROC_BIND", "true"}},
       8,
       {{life, "Cuda", 8, 1.5, {{"uuid", 1, 2, 3, 4, {"thermal"}}}, "CUDA", 2.5}},
       {"a note"},
       true,
-      {{life, {"Gcell/s", "side", "Fp64", 0, scaling::Precision::Fp64}}}};
-  save_run(path, {rows("Cuda_Ept8", 8, 1)}, record, Start::Replace, Study::WeakIlgpu);
+      {{life, {"Gcell/s", "side", "Fp64", 0, scaling::Precision::Fp64}}},
+      {life, matmul},
+      {life}};
+  save_run(path, {rows("Cuda_Ept8", 8, 1)}, record, Start::Replace, record.dataset());
   EXPECT_TRUE(load(path).runs.at(0) == record);
   EXPECT_TRUE(fs::exists(path / "weak_ilgpu_scaling_analysis.csv"));
 }
@@ -114,9 +117,10 @@ TEST_F(ResultsFolderTest, IsHeldByOneWriterAndNeedsAFolder) {
 }
 
 TEST_F(ResultsFolderTest, MovesOnlyItsOwnStudyToAWholeHistoryFolder) {
-  for (const Study study : {Study::Weak, Study::Crossover, Study::Strong}) {
+  for (const scaling::Dataset study :
+       {scaling::Dataset(Study::Weak), scaling::search_dataset, {}}) {
     ResultsFolder folder(path);
-    folder.begin_run(run_on(), study, Start::Replace);
+    folder.begin_run(run_of(study), Start::Replace);
     folder.append_case(rows("Sequential", study == Study::Strong ? 64 : 32, 1));
     folder.append_skip({matmul, "Cuda", study == Study::Strong ? 64 : 32, "no GPU"});
   }
@@ -167,7 +171,7 @@ TEST_F(ResultsFolderTest, AppendRefusesToMix) {
                    "two devices"));
   folder.require_device(Study::Strong, "box", "Cuda", "A100");
   steps.plan = {{matmul, "Cuda", 64}};
-  folder.begin_run(steps, Study::Strong, Start::Append);
+  folder.begin_run(steps, Start::Append);
   on_card[0].device = "H100";
   EXPECT_TRUE(says(refusal([&] { folder.append_case(on_card); }), "two devices"));
   EXPECT_THROW(folder.append_case(rows("Sequential", 8, 0)), std::invalid_argument);
@@ -187,7 +191,7 @@ TEST_F(ResultsFolderTest, AppendToAnotherSpellingKeepsTheOriginal) {
 TEST_F(ResultsFolderTest, ResumeDropsTheTornCaseAndRetriesFailures) {
   {
     ResultsFolder folder(path);
-    folder.begin_run(run_on(), Study::Strong, Start::Replace);
+    folder.begin_run(run_on(), Start::Replace);
     folder.append_case(rows("Sequential", 8, 1));
     folder.append_skip({matmul, "Cuda", 8, "no GPU"});
     folder.append_skip(
@@ -204,8 +208,7 @@ TEST_F(ResultsFolderTest, ResumeDropsTheTornCaseAndRetriesFailures) {
   RunRecord on_another_node = resuming();
   on_another_node.machine.name = "node2";
   ResultsFolder folder(path);
-  EXPECT_TRUE(says(folder.begin_run(on_another_node, Study::Strong, Start::Resume).at(0),
-                   "unfinished last case"));
+  EXPECT_TRUE(says(folder.begin_run(on_another_node, Start::Resume).at(0), "unfinished last case"));
   EXPECT_TRUE((folder.finished_cases() ==
                std::set<scaling::CaseKey>{{matmul, "Sequential", 8}, {matmul, "Cuda", 8}}));
   folder.append_case(rows("Parallel_1", 8, 1));
@@ -229,7 +232,7 @@ void start_or_resume(const fs::path& path) {
   ResultsFolder folder(path);
   RunRecord record = run_on();
   record.id = "only";
-  folder.begin_run(record, Study::Strong, resumable_run(path) ? Start::Resume : Start::Replace);
+  folder.begin_run(record, resumable_run(path) ? Start::Resume : Start::Replace);
   const auto finished = folder.finished_cases();
   for (std::int64_t size = 1; size <= planned_sizes; ++size) {
     if (!finished.contains({matmul, "Sequential", size})) {
@@ -264,7 +267,7 @@ TEST_F(ResultsFolderTest, SurvivesKillsAtRandomMoments) {
 
 TEST_F(ResultsFolderTest, AFullDiskLeavesWholeFiles) {
   ResultsFolder folder(path);
-  folder.begin_run(run_on(), Study::Strong, Start::Replace);
+  folder.begin_run(run_on(), Start::Replace);
   folder.append_case(rows("Sequential", 8, 1));
   const auto before = snapshot(path);
 
@@ -307,7 +310,7 @@ TEST_F(ResultsFolderTest, BatchesResumeWhole) {
   };
   {
     ResultsFolder folder(path);
-    folder.begin_run(run_on(), Study::Batch, Start::Replace);
+    folder.begin_run(run_of(Study::Batch), Start::Replace);
     folder.append_batch(batch("round-robin"));
     folder.append_batch(batch("least-loaded"));
   }
@@ -317,7 +320,7 @@ TEST_F(ResultsFolderTest, BatchesResumeWhole) {
   EXPECT_EQ(load(path).batch_jobs.size(), 3U);
 
   ResultsFolder folder(path);
-  folder.begin_run(resuming(), Study::Batch, Start::Resume);
+  folder.begin_run(resuming(), Start::Resume);
   EXPECT_TRUE((folder.finished_cases() == std::set<scaling::CaseKey>{{"round-robin", "Cuda", 1}}));
   folder.append_batch(batch("least-loaded"));
   EXPECT_EQ(read_text(raw), whole);
@@ -335,7 +338,7 @@ TEST_F(ResultsFolderTest, ImportedGpuRowsRecalculateAndLeaveWithTheirRun) {
   EXPECT_EQ(imported.settings.size(), 1U);
   {
     ResultsFolder folder(path);
-    folder.begin_run(run_on(), Study::Strong, Start::Replace);
+    folder.begin_run(run_on(), Start::Replace);
     GpuRows reseeded = imported;
     reseeded.settings[matmul]["seed"] = "1";
     EXPECT_TRUE(says(refusal([&] { folder.import_gpu_rows(reseeded); }), "seed"));

@@ -97,6 +97,13 @@ inline scaling::RunRecord run_on(const std::string& machine = "box",
           .build = {.version = "1.0.0", .commit = "abc"}};
 }
 
+inline scaling::RunRecord run_of(scaling::Dataset dataset) {
+  scaling::RunRecord run = run_on();
+  run.study = dataset.study;
+  run.origin = dataset.origin;
+  return run;
+}
+
 /// A valid case, whose runs take `time_ms`, and 1% more each.
 inline std::vector<scaling::Sample> rows(const std::string& variant, std::int64_t size,
                                          double time_ms, int runs = 3,
@@ -121,11 +128,13 @@ inline void recalc(const fs::path& folder) {
 
 /// A whole run, with its derived files.
 inline void save_run(const fs::path& path, const std::vector<std::vector<scaling::Sample>>& cases,
-                     const scaling::RunRecord& record = run_on(),
+                     scaling::RunRecord record = run_on(),
                      reporting::Start start = reporting::Start::Replace,
-                     scaling::Study study = scaling::Study::Strong) {
+                     scaling::Dataset dataset = {}) {
+  record.study = dataset.study;
+  record.origin = dataset.origin;
   reporting::ResultsFolder folder(path);
-  folder.begin_run(record, study, start);
+  folder.begin_run(record, start);
   for (const auto& samples : cases) {
     folder.append_case(samples);
   }
@@ -136,7 +145,9 @@ inline void save_run(const fs::path& path, const std::vector<std::vector<scaling
 }
 
 inline std::vector<scaling::CaseSamples> strong_cases(const fs::path& source) {
-  return reporting::load(source).of(scaling::Study::Strong).cases;
+  const scaling::Results results = reporting::load(source);
+  const auto swept = results.cases_of(scaling::Study::Strong);
+  return {swept.begin(), swept.end()};
 }
 
 }  // namespace gpubench::made_up

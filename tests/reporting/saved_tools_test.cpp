@@ -77,13 +77,12 @@ TEST_F(SavedResults, FormatVersion1OpensAndKeepsEveryReleasedColumn) {
 
 TEST_F(SavedResults, EveryTableIsAKnownFileWithAMachine) {
   scaling::Analysis analysis;
-  for (const Study study : all_studies()) {
-    analysis.studies.insert(study);
+  for (const scaling::Dataset dataset : all_datasets()) {
+    analysis.datasets.insert(dataset);
   }
-  analysis.granularity = {{Study::Granularity, {}},
-                          {Study::WeakGranularity, {}},
-                          {Study::Ilgpu, {}},
-                          {Study::WeakIlgpu, {}}};
+  for (const scaling::Dataset dataset : granularity_datasets) {
+    analysis.granularity.try_emplace(dataset);
+  }
   analysis.what_if.cards = scaling::built_in_cards();
   const std::vector<Table> all = tables(analysis);
   write_derived(scratch.path(), analysis);
@@ -118,7 +117,7 @@ TEST_F(SavedResults, ARawFileAloneFindsItsRunOrSaysWhatItAssumes) {
   record.settings[life]["steps"] = "7";
   save_run(out, {rows("Sequential", 8, 1, 3, life)}, record, Start::Replace, Study::Weak);
   const auto steps = [&] {
-    return load(out / "weak_raw_results.csv").of(Study::Weak).settings.at(life).at("steps");
+    return load(out / "weak_raw_results.csv").settings_of(Study::Weak).at(life).at("steps");
   };
   EXPECT_EQ(steps(), "7");
   fs::remove(out / "run.json");

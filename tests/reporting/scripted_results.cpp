@@ -122,7 +122,8 @@ CaseSamples with_phases(CaseSamples measured, double alloc_ms, double upload_ms,
 Folder& Folder::analyse() {
   Guesses guesses;
   for (auto& [study, file] : results.studies) {
-    file.tasks = infer_facts(file.cases, file.settings, results.runs, {}, guesses);
+    file.tasks =
+        infer_facts(file.cases, file.settings[scaling::Origin::Sweep], results.runs, {}, guesses);
   }
   for (scaling::Skip& skip : results.skips) {
     infer_facts(skip);
@@ -169,8 +170,10 @@ Folder everything(const std::string& machine, const std::string& variant) {
     }
   }
   for (const std::int64_t size : {290, 320, 350}) {
-    results.studies[Study::Crossover].cases.push_back(on_cpu("Simd", 8, size, 90));
-    results.studies[Study::Crossover].cases.push_back(on_gpu("CudaTuned", size, 3e4));
+    results.studies[Study::Strong].cases.emplace_back(on_cpu("Simd", 8, size, 90)).origin =
+        scaling::Origin::Search;
+    results.studies[Study::Strong].cases.emplace_back(on_gpu("CudaTuned", size, 3e4)).origin =
+        scaling::Origin::Search;
   }
   for (auto& [study, file] : results.studies) {
     for (CaseSamples& measured : file.cases) {

@@ -118,7 +118,7 @@ TEST(Terminal, HasATableForEachStudyAndPrintsOnlyTheOneAskedFor) {
   const Folder folder = scripted::everything();
   const std::vector<std::pair<Study, std::string>> signs{
       {Study::Strong, "GPU speedup"},        {Study::Weak, "Gustafson speedup"},
-      {Study::Granularity, "Cuda, 4096"},    {Study::Crossover, "320 Simd_8"},
+      {Study::Granularity, "Cuda, 4096"},    {Study::Strong, "320 Simd_8"},
       {Study::Limits, "Fp32 8 threads 800"}, {Study::Batch, "round-robin 1 40 1,000"}};
   for (const auto& asked : signs) {
     const std::string text = tables_text(folder.results, folder.analysis, {}, asked.first);

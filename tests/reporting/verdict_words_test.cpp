@@ -197,8 +197,10 @@ TEST(VerdictWords, SayWhenOneSideIsFlattered) {
 
 TEST(VerdictWords, NameBothMachinesForImportedRows) {
   Folder folder = strong({timed("Simd_8", 64, 10)});
-  folder.results.studies[Study::Imported].cases = {timed("CudaTuned", 64, 2)};
-  folder.results.studies[Study::Imported].cases[0].machine = "rented";
+  CaseSamples& rented =
+      folder.results.studies[Study::Strong].cases.emplace_back(timed("CudaTuned", 64, 2));
+  rented.origin = scaling::Origin::GpuResults;
+  rented.machine = "rented";
   folder.analyse();
   EXPECT_TRUE(reads(verdict(folder), "CPU of box against GPU of rented The GPU wins at size 64"));
   EXPECT_TRUE(reads(tables_text(folder.results, folder.analysis, {}), "box against GPU of rented"));

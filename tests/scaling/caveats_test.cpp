@@ -12,11 +12,12 @@ using made_up::steady;
 /// One run of gpubench's own, on a whole server of 192 cores.
 class Caveats : public testing::Test {
  protected:
-  void measure(std::vector<CaseSamples> cases, Study study = Study::Strong) {
+  void measure(std::vector<CaseSamples> cases, Dataset dataset = Study::Strong) {
     for (CaseSamples& measured : cases) {
       measured.run_id = "r";
     }
-    results.studies[study] = made_up::study_of(std::move(cases));
+    results.studies.clear();
+    made_up::add_cases(results, dataset, std::move(cases));
   }
 
   void skip(const std::string& variant, std::int64_t size, SkipKind kind) {
@@ -106,13 +107,12 @@ TEST_F(Caveats, TheBestCpuVariantMayBeMissingOnlyIfSlowerOrInASearch) {
   skip("Simd_192", 16, SkipKind::TooSlow);
   EXPECT_TRUE(all().empty());
   results.skips.clear();
-  results.studies.clear();
-  measure(cases, Study::Crossover);
+  measure(cases, search_dataset);
   EXPECT_TRUE(all().empty());
 }
 
 TEST_F(Caveats, ASearchNeedsAllCoresAtOneOfItsSizes) {
-  measure({steady("Simd_4", 8, 9), gpu}, Study::Crossover);
+  measure({steady("Simd_4", 8, 9), gpu}, search_dataset);
   EXPECT_EQ(only<caveat::IdleCores>().threads, 4);
   skip("Simd_192", 4, SkipKind::Behind);
   EXPECT_TRUE(all().empty());

@@ -281,8 +281,8 @@ TEST(Comparison, SeveralMachinesArePairedByName) {
 TEST(Comparison, DifferentProblemsAndEmptyResultsAreRefused) {
   Results before = alike(1, 10, 1);
   Results after = before;
-  before.studies[Study::Strong].settings["MatrixMultiply"] = {{"steps", "100"}};
-  after.studies[Study::Strong].settings["MatrixMultiply"] = {{"steps", "10"}};
+  before.studies[Study::Strong].settings[Origin::Sweep]["MatrixMultiply"] = {{"steps", "100"}};
+  after.studies[Study::Strong].settings[Origin::Sweep]["MatrixMultiply"] = {{"steps", "10"}};
   EXPECT_TRUE(mentions({compare(before, after).refusal.value_or("")}, "steps"));
   EXPECT_TRUE(compare({}, {}).refusal);
 }

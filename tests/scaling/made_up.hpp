@@ -67,9 +67,22 @@ inline scaling::StudyResults study_of(std::vector<scaling::CaseSamples> cases) {
               {matmul, {.throughput_unit = "GFLOP/s", .limit = std::string(scaling::fp32_limit)}}}};
 }
 
-inline scaling::Analysis analyse(scaling::Study study, std::vector<scaling::CaseSamples> cases,
+/// Adds a raw file's cases to the results.
+inline void add_cases(scaling::Results& results, scaling::Dataset dataset,
+                      std::vector<scaling::CaseSamples> cases) {
+  for (scaling::CaseSamples& measured : cases) {
+    measured.origin = dataset.origin;
+  }
+  scaling::StudyResults& study = results.studies[dataset.study];
+  cases.insert(cases.begin(), study.cases.begin(), study.cases.end());
+  study = study_of(std::move(cases));
+}
+
+inline scaling::Analysis analyse(scaling::Dataset dataset, std::vector<scaling::CaseSamples> cases,
                                  std::optional<int> physical_cores = 4) {
-  return scaling::analyse({.studies = {{study, study_of(std::move(cases))}}}, physical_cores);
+  scaling::Results results;
+  add_cases(results, dataset, std::move(cases));
+  return scaling::analyse(results, physical_cores);
 }
 
 }  // namespace gpubench::made_up

@@ -109,8 +109,8 @@ TEST(Verdict, OffersOneGpuAndSeveralApart) {
 TEST(Verdict, JudgesAgainstImportedRowsOfTheSameProblem) {
   CaseSamples rented = steady("Cuda", 8, 2);
   rented.machine = "cloud";
-  Results results{.studies = {{Study::Strong, study_of({steady("Simd_1", 8, 8)})},
-                              {Study::Imported, study_of({rented})}}};
+  Results results{.studies = {{Study::Strong, study_of({steady("Simd_1", 8, 8)})}}};
+  made_up::add_cases(results, gpu_results_dataset, {rented});
   const Analysis analysis = analyse(results);
   ASSERT_EQ(analysis.verdict.sizes.size(), 1U);
   EXPECT_EQ(analysis.verdict.sizes[0].machine, "box");
@@ -118,9 +118,25 @@ TEST(Verdict, JudgesAgainstImportedRowsOfTheSameProblem) {
   EXPECT_EQ(analysis.verdict.sizes[0].speedup, 4);
   EXPECT_TRUE(analysis.summary.back().imported);
 
-  results.studies[Study::Strong].settings[made_up::matmul]["seed"] = "1";
-  results.studies[Study::Imported].settings[made_up::matmul]["seed"] = "2";
+  results.studies[Study::Strong].settings[Origin::Sweep][made_up::matmul]["seed"] = "1";
+  results.studies[Study::Strong].settings[Origin::GpuResults][made_up::matmul]["seed"] = "2";
   EXPECT_EQ(analyse(results).verdict.sizes.at(0).speedup, std::nullopt);
+}
+
+TEST(Verdict, PairsMachinesOnlyUpToItsLimit) {
+  const auto analysed = [](int pairs_of_machines) {
+    std::vector<CaseSamples> cases;
+    for (int machine = 0; machine < 2 * pairs_of_machines; ++machine) {
+      cases.push_back(steady(machine % 2 == 0 ? "Cuda" : "Simd_1", 8, 2));
+      cases.back().machine = std::to_string(machine);
+      cases.back().foreign = true;
+    }
+    return made_up::analyse(Study::Strong, cases);
+  };
+  EXPECT_EQ(analysed(100).verdict.sizes.size(), most_machine_pairs);
+  const Analysis beyond = analysed(101);
+  EXPECT_EQ(beyond.verdict.sizes.size(), 202U);
+  EXPECT_EQ(beyond.excluded.at(0).reason, ExcludedRows::Reason::TooManyPairs);
 }
 
 TEST(Crossover, FollowsTheLastSizeThatTheCpuHolds) {
@@ -144,29 +160,52 @@ TEST(Crossover, EitherEndCanBeMissing) {
 }
 
 Results swept_and_searched() {
-  return {.studies = {{Study::Strong, study_of({steady("Simd_1", 64, 1), timed("Cuda", 64, {2}),
-                                                steady("Simd_1", 128, 8), steady("Cuda", 128, 3)})},
-                      {Study::Crossover, study_of({timed("Cuda", 64, {4}), steady("Simd_1", 90, 3),
-                                                   steady("Cuda", 90, 2.5)})}}};
+  Results results;
+  made_up::add_cases(results, Study::Strong,
+                     {steady("Simd_1", 64, 1), timed("Cuda", 64, {2}), steady("Simd_1", 128, 8),
+                      steady("Cuda", 128, 3)});
+  made_up::add_cases(results, search_dataset,
+                     {timed("Cuda", 64, {4}), steady("Simd_1", 90, 3), steady("Cuda", 90, 2.5)});
+  return results;
 }
 
 TEST(Crossover, DrawsOnTheSearchAndTheSweep) {
   const Analysis analysis = analyse(swept_and_searched());
   EXPECT_EQ(analysis.summary.size(), 4U);
+  ASSERT_EQ(analysis.cases.size(), 6U);
+  EXPECT_EQ(analysis.cases[1].origin, Origin::Sweep);
+  EXPECT_EQ(analysis.cases[2].origin, Origin::Search);
   EXPECT_EQ(analysis.verdict.sizes.at(0).gpu_ms, 3);
   EXPECT_EQ(analysis.verdict.crossovers.back().crossover_size, 90);
 }
 
-TEST(Crossover, LeavesOutASearchOfAnotherProblemOrDevice) {
+TEST(Crossover, LeavesOutASearchOfAnotherProblemDeviceInputOrCode) {
   Results problem = swept_and_searched();
-  problem.studies[Study::Strong].settings[made_up::matmul]["seed"] = "1";
-  problem.studies[Study::Crossover].settings[made_up::matmul]["seed"] = "2";
+  problem.studies[Study::Strong].settings[Origin::Sweep][made_up::matmul]["seed"] = "1";
+  problem.studies[Study::Strong].settings[Origin::Search][made_up::matmul]["seed"] = "2";
   Results device = swept_and_searched();
-  device.studies[Study::Crossover].cases.back().device = "H100";
-  for (const Results& results : {problem, device}) {
+  device.studies[Study::Strong].cases.back().device = "H100";
+  Results input = swept_and_searched();
+  Results code = swept_and_searched();
+  for (const Origin origin : {Origin::Sweep, Origin::Search}) {
+    const std::string id = origin == Origin::Sweep ? "old" : "new";
+    code.runs.push_back({.id = id, .options = {{fingerprint_key(made_up::matmul), id}}});
+  }
+  for (CaseSamples& measured : input.studies[Study::Strong].cases) {
+    measured.problem.bytes_in = measured.origin == Origin::Sweep ? 8 : 16;
+  }
+  for (CaseSamples& measured : code.studies[Study::Strong].cases) {
+    measured.run_id = measured.origin == Origin::Sweep ? "old" : "new";
+  }
+  using enum ExcludedRows::Reason;
+  for (const auto& [results, reason] : {std::pair(problem, OtherProblem),
+                                        {device, OtherDevice},
+                                        {input, OtherInput},
+                                        {code, OtherCode}}) {
     const Analysis analysis = analyse(results);
     EXPECT_EQ(analysis.verdict.crossovers.back().crossover_size, 128);
-    EXPECT_EQ(analysis.notes.size(), 1U);
+    ASSERT_EQ(analysis.excluded.size(), 1U);
+    EXPECT_EQ(analysis.excluded[0].reason, reason);
   }
 }
 

@@ -37,7 +37,7 @@ struct Search {
 std::map<std::size_t, Sides> sides_by_size(const scaling::Results& stored, const std::string& task,
                                            const std::string& machine) {
   std::map<std::size_t, Sides> sizes;
-  for (const scaling::Study study : {scaling::Study::Strong, scaling::Study::Crossover}) {
+  for (const scaling::Study study : {scaling::Study::Strong}) {
     for (const scaling::CaseSamples& row : stored.of(study).cases) {
       if (row.task == task && row.machine == machine && row.valid) {
         Sides& sides = sizes[static_cast<std::size_t>(row.size)];
@@ -105,13 +105,13 @@ bool has_crossover_to_narrow(const Invocation& invocation, const Plan& sweep) {
 Status narrow_crossovers(const Invocation& invocation, const Plan& sweep, double deadline_ms) {
   const std::vector<Search> searches = searches_for(invocation, sweep);
   std::list<Family> families;
-  Plan plan{.study = scaling::Study::Crossover, .resume_conditions = sweep.resume_conditions};
+  Plan plan{.resume_conditions = sweep.resume_conditions, .origin = scaling::Origin::Search};
   plan.resume_conditions[std::string(follows_sweep_key)] = "yes";
   for (const Search& search : searches) {
     std::ranges::copy(leaders_of(search, sweep, families), std::back_inserter(plan.cases));
   }
   RunContext context = invocation.context();
-  if (context.resumed && context.resumed->study != plan.study) {
+  if (context.resumed && context.resumed->origin != plan.origin) {
     context.resumed.reset();
   }
   Recording recording(context, plan);

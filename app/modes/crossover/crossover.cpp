@@ -29,7 +29,7 @@ std::string outcome(const Bracket& bracket, const std::string& stop_reason) {
 
 Request crossover_request(const Invocation& invocation) {
   Request request = usual_request(invocation);
-  request.study = scaling::Study::Crossover;
+  request.origin = scaling::Origin::Search;
   request.usual_threads = thread_ladder(invocation.hardware.cpu);
   request.candidates_only = true;
   request.needs_both_sides = true;

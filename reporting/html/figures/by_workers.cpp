@@ -189,7 +189,7 @@ Figure gustafson_figure(const TaskRows<GustafsonRow>& task, Palette& palette) {
   return figure;
 }
 
-Figure granularity_figure(const TaskRows<GranularityRow>& task, scaling::Study study,
+Figure granularity_figure(const TaskRows<GranularityRow>& task, scaling::Dataset study,
                           Palette& palette) {
   Figure figure{.title = fmt::format("{}: {}", task.title, study_title(study)),
                 .x = {"Elements per thread", Quantity::count, true},

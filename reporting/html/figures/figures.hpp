@@ -40,7 +40,7 @@ namespace gpubench::reporting {
                                       Palette& palette);
 /// Against elements per thread.
 [[nodiscard]] Figure granularity_figure(const TaskRows<scaling::GranularityRow>& task,
-                                        scaling::Study study, Palette& palette);
+                                        scaling::Dataset study, Palette& palette);
 
 // Bars.
 

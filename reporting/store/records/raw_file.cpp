@@ -147,10 +147,10 @@ std::optional<std::string> DeviceRegister::add(const std::string& machine,
       variant, machine, known, device);
 }
 
-RawFile read_raw_file(const std::filesystem::path& path, scaling::Study study,
+RawFile read_raw_file(const std::filesystem::path& path, scaling::Dataset dataset,
                       const std::vector<scaling::RunRecord>& runs) {
-  RawFile file{.path = path, .study = study};
-  RecordReader reader(path, SampleFields{scaling::is_weak(study)});
+  RawFile file{.path = path, .dataset = dataset};
+  RecordReader reader(path, SampleFields{scaling::is_weak(dataset.study)});
   Gatherer gatherer(file);
   std::optional<Block> block;
   while (const Sample* sample = reader.next()) {
@@ -160,6 +160,7 @@ RawFile read_raw_file(const std::filesystem::path& path, scaling::Study study,
       }
       block = {CaseSamples::named_after(*sample), reader.csv().place(), sample->run_number,
                sample->case_runs};
+      block->rows.origin = dataset.origin;
     }
     block->rows.add(*sample);
   }
@@ -184,7 +185,7 @@ RawFile read_raw_file(const std::filesystem::path& path, scaling::Study study,
 
 void for_each_sample(const RawFile& file,
                      const std::function<void(const Sample&, std::size_t)>& visit) {
-  RecordReader reader(file.path, SampleFields{scaling::is_weak(file.study)});
+  RecordReader reader(file.path, SampleFields{scaling::is_weak(file.dataset.study)});
   while (const Sample* sample = reader.next()) {
     const RowPlace place = reader.csv().place();
     if (file.state.cut && place.offset >= file.state.cut->offset) {

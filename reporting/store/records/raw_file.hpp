@@ -21,7 +21,7 @@ inline constexpr std::size_t max_case_runs = 1'000'000;
 
 struct RawFile {
   std::filesystem::path path;
-  scaling::Study study = scaling::Study::Strong;
+  scaling::Dataset dataset = scaling::Study::Strong;
   std::vector<scaling::CaseSamples> cases;  ///< As the rows state them, in their order.
   std::map<std::string, std::set<std::string>> run_ids;  ///< By task; "" for rows with none.
   FileState state;
@@ -36,7 +36,7 @@ struct RawFile {
 
 /// A file of no rows gives no cases. A last case that is short of rows is left out only if its
 /// run, among `runs`, is unfinished: otherwise a person deleted the others.
-[[nodiscard]] RawFile read_raw_file(const std::filesystem::path& path, scaling::Study study,
+[[nodiscard]] RawFile read_raw_file(const std::filesystem::path& path, scaling::Dataset dataset,
                                     const std::vector<scaling::RunRecord>& runs = {});
 
 /// Reads the rows again, but for the unfinished end, and gives each with its line.

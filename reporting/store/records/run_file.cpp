@@ -25,16 +25,6 @@ struct adl_serializer<std::optional<Value>> {
 
 namespace gpubench::scaling {
 
-void to_json(nlohmann::json& stored, Study study) { stored = reporting::study_name(study); }
-
-void from_json(const nlohmann::json& stored, Study& study) {
-  const auto known = reporting::study_named(stored.get<std::string>());
-  if (!known) {
-    throw std::invalid_argument("unknown study " + stored.dump());
-  }
-  study = *known;
-}
-
 // A missing key takes its default, and an unknown one is ignored.
 NLOHMANN_JSON_SERIALIZE_ENUM(DeviceType, {{DeviceType::Gpu, "gpu"}, {DeviceType::Cpu, "cpu"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Precision, {{Precision::Fp32, "fp32"},
@@ -53,7 +43,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CpuRecord, model, logical_cpus, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceRecord, index, runtime, name, type,
                                                 memory_bytes, uuid, driver, context_ms, fp64_ratio)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MachineRecord, name, cpu, memory_bytes, os, kernel,
-                                                governor, load_average, wsl, devices)
+                                                governor, load_average, wsl, devices, busy_cpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildRecord, version, commit, compiler, flags,
                                                 build_type, back_ends, blas_library, blas_kernel,
                                                 blas_max_threads, blas_recognised)
@@ -63,16 +53,36 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ClockRecord, uuid, lowest_sm_mhz
                                                 throttle_reasons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseNote, task, variant, size, cold_ms, clocks,
                                                 runtime, one_thread_ms, is_gpu_unseen,
-                                                reference_fault, near_miss)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, id, time, study, command_line, options,
+                                                reference_fault, near_miss, compiles_each_call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, id, time, command_line, options,
                                                 settings, plan, machine, build, environment,
-                                                physical_cores, case_notes, notes, finished, tasks)
+                                                physical_cores, case_notes, notes, finished, tasks,
+                                                searched_tasks, unsettled_tasks)
 
 }  // namespace gpubench::scaling
 
 namespace gpubench::reporting {
 
 using nlohmann::json;
+
+namespace {
+
+/// The key "study" names the run's raw file, and so gives its origin too.
+std::vector<scaling::RunRecord> runs_from(const json& stored) {
+  auto runs = stored.get<std::vector<scaling::RunRecord>>();
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const std::string name = stored[index].value("study", "strong");
+    const std::optional<scaling::Dataset> dataset = dataset_named(name);
+    if (!dataset) {
+      throw std::invalid_argument(fmt::format("unknown study \"{}\"", name));
+    }
+    runs[index].study = dataset->study;
+    runs[index].origin = dataset->origin;
+  }
+  return runs;
+}
+
+}  // namespace
 
 std::vector<scaling::RunRecord> read_runs(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / run_file;
@@ -84,7 +94,7 @@ std::vector<scaling::RunRecord> read_runs(const std::filesystem::path& folder) {
     const json stored = json::parse(read_bytes(file));
     stored.at("format_version").get_to(version);
     if (version <= format_version) {
-      return stored.at("runs").get<std::vector<scaling::RunRecord>>();
+      return runs_from(stored.at("runs"));
     }
   } catch (const json::exception& error) {
     throw FileError(file, fmt::format("not a record of runs: {}", error.what()));
@@ -97,8 +107,10 @@ std::vector<scaling::RunRecord> read_runs(const std::filesystem::path& folder) {
 }
 
 std::string run_json(const scaling::RunRecord& run) {
+  json stored = run;
+  stored["study"] = dataset_name(run.dataset());
   std::string text = "  ";
-  for (const char byte : json(run).dump(1, ' ', false, json::error_handler_t::replace)) {
+  for (const char byte : stored.dump(1, ' ', false, json::error_handler_t::replace)) {
     text += byte;
     if (byte == '\n') {
       text += "  ";

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "reporting/prose/words.hpp"
+#include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/folder_change.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/infer_facts.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/store/records/run_file.hpp"
-#include "reporting/store/study_of_file.hpp"
 #include "reporting/store/what_if_files.hpp"
 #include "reporting/text/text.hpp"
 
@@ -19,10 +19,11 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::Study;
 
 /// Returns whether the file has any whole rows.
-bool read_study(Saved& saved, Study study, const fs::path& path) {
+bool read_dataset(Saved& saved, Dataset dataset, const fs::path& path) {
   const auto finish = [&](const FileState& state, bool empty) {
     if (empty && !state.cut) {
       throw FileError(path, 2, "the file has a header but no rows");
@@ -30,17 +31,17 @@ bool read_study(Saved& saved, Study study, const fs::path& path) {
     state.add_notes(path, saved.notes);
     return !empty;
   };
-  if (study == Study::Batch) {
+  if (dataset == Study::Batch) {
     saved.jobs = read_jobs(path, saved.runs);
-    saved.settings[study] = batch_settings(saved.jobs.records, saved.runs, path);
+    saved.settings[dataset] = batch_settings(saved.jobs.records, saved.runs, path);
     return finish(saved.jobs.state, saved.jobs.records.empty());
   }
-  if (study == Study::Limits) {
+  if (dataset == Study::Limits) {
     saved.limits = read_limits(path);
     return finish(saved.limits.state, saved.limits.records.empty());
   }
-  const RawFile& file = saved.raw_files.emplace_back(read_raw_file(path, study, saved.runs));
-  saved.settings[study] = settings_of(file, saved.runs);
+  const RawFile& file = saved.raw_files.emplace_back(read_raw_file(path, dataset, saved.runs));
+  saved.settings[dataset] = settings_of(file, saved.runs);
   return finish(file.state, file.cases.empty());
 }
 
@@ -115,7 +116,7 @@ void complete_facts(Saved& saved, const StatedSides& sides) {
   Guesses guesses;
   for (RawFile& file : saved.raw_files) {
     file.sides = sides;
-    file.tasks = infer_facts(file.cases, saved.settings[file.study], saved.runs, sides, guesses);
+    file.tasks = infer_facts(file.cases, saved.settings[file.dataset], saved.runs, sides, guesses);
     note_assumptions(saved, file);
     note_gaps(saved, file);
   }
@@ -132,15 +133,15 @@ Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_var
   }
   const bool folder = fs::is_directory(source);
   finish_pending_change(folder ? source : fs::absolute(source).parent_path());
-  const auto files =
-      folder ? find_raw_files(source) : std::map<Study, fs::path>{{study_of_file(source), source}};
+  const auto files = folder ? find_raw_files(source)
+                            : std::map<Dataset, fs::path>{{dataset_of_file(source), source}};
   if (files.empty()) {
     throw FileError(source / raw_file(Study::Strong), "no such file, nor any other raw file");
   }
   Saved saved{.runs = read_runs(folder ? source : source.parent_path())};
   bool any_rows = false;
-  for (const auto& [study, path] : files) {
-    any_rows = read_study(saved, study, path) || any_rows;
+  for (const auto& [dataset, path] : files) {
+    any_rows = read_dataset(saved, dataset, path) || any_rows;
   }
   if (!any_rows) {
     throw FileError(files.begin()->second, "it has no rows but those of one unfinished case");
@@ -194,8 +195,14 @@ scaling::Results to_results(Saved saved) {
                            .what_if = std::move(saved.what_if)};
   for (RawFile& file : saved.raw_files) {
     if (!file.cases.empty()) {
-      results.studies[file.study] = {std::move(file.cases), saved.settings[file.study],
-                                     std::move(file.tasks)};
+      scaling::StudyResults& study = results.studies[file.dataset.study];
+      study.settings[file.dataset.origin] = saved.settings[file.dataset];
+      scaling::add_tasks(study.tasks, file.tasks);
+      if (study.cases.empty()) {
+        study.cases = std::move(file.cases);
+      } else {  // The files come in the order of their origins.
+        std::ranges::move(file.cases, std::back_inserter(study.cases));
+      }
     }
   }
   return results;

@@ -14,7 +14,7 @@ namespace gpubench::reporting {
 /// The records of a folder or of one raw file, still tied to their files and lines.
 struct Saved {
   std::vector<RawFile> raw_files;
-  std::map<scaling::Study, scaling::SettingsByTask> settings;  ///< Of each task of each raw file.
+  std::map<scaling::Dataset, scaling::SettingsByTask> settings;  ///< Of each task of each raw file.
   ListFile<scaling::BatchJob> jobs;
   ListFile<scaling::Limit> limits;
   ListFile<scaling::Skip> skips;

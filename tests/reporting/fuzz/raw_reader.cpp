@@ -25,7 +25,7 @@ RawFile read_bytes(std::string_view bytes, scaling::Study study) {
 }
 
 std::string respelled(const RawFile& file) {
-  const SampleFields fields{scaling::is_weak(file.study)};
+  const SampleFields fields{scaling::is_weak(file.dataset.study)};
   std::string csv = header_of(fields);
   for_each_sample(file, [&](scaling::Sample sample, std::size_t /*line*/) {
     sample.case_runs.reset();  // Else a short case that has become the last would be left out.
@@ -36,10 +36,16 @@ std::string respelled(const RawFile& file) {
 
 void analyse_as_every_study(const RawFile& file) {
   scaling::Results results;
-  for (const auto study : {file.study, scaling::Study::Crossover, scaling::Study::Imported,
-                           scaling::Study::WeakGranularity}) {
-    scaling::StudyResults& copy = results.studies[study];
-    copy.cases = file.cases;
+  for (const scaling::Dataset dataset : {file.dataset,
+                                         scaling::search_dataset,
+                                         scaling::gpu_results_dataset,
+                                         {scaling::Study::WeakGranularity}}) {
+    scaling::StudyResults& copy = results.studies[dataset.study];
+    for (const scaling::CaseSamples& measured : file.cases) {
+      copy.cases.emplace_back(measured).origin = dataset.origin;
+    }
+  }
+  for (auto& [study, copy] : results.studies) {
     Guesses guesses;
     copy.tasks = infer_facts(copy.cases, {}, {}, {}, guesses);
   }

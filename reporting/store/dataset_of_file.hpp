@@ -9,6 +9,6 @@ namespace gpubench::reporting {
 /// The study of a raw file that is given alone, and so may have any name. Its columns say whether
 /// it holds jobs, limits or weak-scaling rows. The end of its name, or else variants that all have
 /// elements per thread, say the rest. Where nothing says otherwise, it is strong scaling.
-[[nodiscard]] scaling::Study study_of_file(const std::filesystem::path& file);
+[[nodiscard]] scaling::Dataset dataset_of_file(const std::filesystem::path& file);
 
 }  // namespace gpubench::reporting

@@ -1,4 +1,4 @@
-#include "reporting/store/study_of_file.hpp"
+#include "reporting/store/dataset_of_file.hpp"
 
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
@@ -9,6 +9,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
+using scaling::Dataset;
 using scaling::Study;
 
 template <typename Fields>
@@ -22,12 +23,12 @@ bool has_columns_of(const fs::path& file) {
 }
 
 /// The longest name that fits: alice_weak_raw_results.csv ends with two.
-Study study_of_name(const std::string& name) {
-  Study found = Study::Strong;
-  for (const Study study : all_studies()) {
-    if (has_samples(study) && name.ends_with(raw_file(study)) &&
-        raw_file(study).size() > raw_file(found).size()) {
-      found = study;
+Dataset dataset_of_name(const std::string& name) {
+  Dataset found = Study::Strong;
+  for (const Dataset dataset : all_datasets()) {
+    if (has_samples(dataset) && name.ends_with(raw_file(dataset)) &&
+        raw_file(dataset).size() > raw_file(found).size()) {
+      found = dataset;
     }
   }
   return found;
@@ -52,7 +53,7 @@ Kind kind_of_rows(const fs::path& file) {
 
 }  // namespace
 
-Study study_of_file(const fs::path& file) {
+Dataset dataset_of_file(const fs::path& file) {
   const std::string name = file.filename();
   if (!has_columns_of<SampleFields>(file)) {
     if (has_columns_of<JobFields>(file) || name == raw_file(Study::Batch)) {
@@ -61,7 +62,7 @@ Study study_of_file(const fs::path& file) {
     return has_columns_of<LimitFields>(file) || name == raw_file(Study::Limits) ? Study::Limits
                                                                                 : Study::Strong;
   }
-  if (const Study named = study_of_name(name); named != Study::Strong) {
+  if (const Dataset named = dataset_of_name(name); named != Study::Strong) {
     return named;
   }
   const Kind kind = kind_of_rows(file);

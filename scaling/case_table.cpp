@@ -1,0 +1,211 @@
+#include "scaling/case_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "scaling/summary.hpp"
+#include "scaling/verdict.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+using Reason = ExcludedRows::Reason;
+using Text = std::string_view;
+
+/// The sweep's cases, joined by those of other origins that are of the same problem.
+class JoinedCases {
+ public:
+  JoinedCases(const Results& results, std::vector<ExcludedRows>& excluded)
+      : results_(&results), excluded_(&excluded) {
+    for (const RunRecord& run : results.runs) {
+      runs_[run.id] = &run;
+    }
+    for (const CaseSamples& swept : results.cases_of(Study::Strong)) {
+      places_.try_emplace({swept.machine, swept.task, swept.variant, swept.size}, cases_.size());
+      devices_[{swept.machine, swept.variant}] = swept.device;
+      codes_[{swept.machine, swept.task}] = code_of(swept);
+      cases_.push_back(swept);
+    }
+  }
+
+  void add(Origin origin) {
+    const std::span<const CaseSamples> more = results_->cases_of({Study::Strong, origin});
+    exclude_other_problems(origin);
+    if (origin == Origin::Search) {
+      std::ranges::for_each(more, [this](const CaseSamples& found) { check_against_sweep(found); });
+    }
+    for (const CaseSamples& found : more) {
+      if (is_excluded(found)) {
+        continue;
+      }
+      if (CaseSamples* swept = origin == Origin::Search ? swept_case(found) : nullptr) {
+        swept->add(found);
+      } else {
+        cases_.push_back(found);
+        cases_.back().origin = origin == Origin::Search ? Origin::Sweep : origin;
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<SummaryRow> summary() {
+    sort_cases(cases_);  // A search's cases count as the sweep's here, so that sizes interleave.
+    std::vector<SummaryRow> rows =
+        summarise_cases(cases_, results_->of(Study::Strong).tasks, results_->runs);
+    for (SummaryRow& row : rows) {
+      if (row.origin == Origin::Sweep &&
+          !places_.contains({row.machine, row.task, row.variant, row.size})) {
+        row.origin = Origin::Search;
+      }
+    }
+    return rows;
+  }
+
+ private:
+  [[nodiscard]] Text code_of(const CaseSamples& measured) const {
+    const auto run = runs_.find(measured.run_id);
+    return run == runs_.end() ? Text() : run->second->fingerprint_of(measured.task);
+  }
+
+  [[nodiscard]] CaseSamples* swept_case(const CaseSamples& found) {
+    const auto place = places_.find({found.machine, found.task, found.variant, found.size});
+    return place == places_.end() ? nullptr : &cases_[place->second];
+  }
+
+  [[nodiscard]] bool is_excluded(const CaseSamples& found) const {
+    return left_out_.contains({found.origin, found.task, ""}) ||
+           left_out_.contains({found.origin, found.task, found.machine});
+  }
+
+  void exclude(ExcludedRows rows) {
+    if (left_out_.insert({rows.origin, rows.task, rows.machine}).second) {
+      excluded_->push_back(std::move(rows));
+    }
+  }
+
+  void exclude_other_problems(Origin origin) {
+    const SettingsByTask& swept = results_->settings_of(Study::Strong);
+    for (const auto& [task, settings] : results_->settings_of({Study::Strong, origin})) {
+      const auto own = swept.find(task);
+      if (auto difference =
+              own == swept.end() ? std::nullopt : settings_difference(settings, own->second)) {
+        exclude({Reason::OtherProblem, origin, task, "", std::move(*difference)});
+      }
+    }
+  }
+
+  void check_against_sweep(const CaseSamples& found) {
+    const auto exclude_for = [&](Reason reason, std::string difference) {
+      if (!is_excluded(found)) {
+        exclude({reason, found.origin, found.task, found.machine, std::move(difference)});
+      }
+    };
+    const auto device = devices_.find({found.machine, found.variant});
+    if (device != devices_.end() && device->second != found.device &&
+        device->second != unknown_cpu && found.device != unknown_cpu) {
+      exclude_for(Reason::OtherDevice,
+                  fmt::format("{} on {}, against {}", found.variant, found.device, device->second));
+    }
+    const auto code = codes_.find({found.machine, found.task});
+    if (code != codes_.end() && !code->second.empty() && !code_of(found).empty() &&
+        code->second != code_of(found)) {
+      exclude_for(Reason::OtherCode, "");
+    }
+    if (const CaseSamples* swept = swept_case(found); swept != nullptr) {
+      if (auto difference = input_difference(found.problem, swept->problem)) {
+        exclude_for(Reason::OtherInput, fmt::format("{} at size {}", *difference, found.size));
+      }
+    }
+  }
+
+  const Results* results_;
+  std::vector<ExcludedRows>* excluded_;
+  std::vector<CaseSamples> cases_;
+  std::map<Text, const RunRecord*> runs_;
+  /// Of the sweep's cases, by machine, task, variant and size.
+  std::map<std::tuple<Text, Text, Text, std::int64_t>, std::size_t> places_;
+  std::map<std::pair<Text, Text>, Text> devices_;                    ///< By machine and variant.
+  std::map<std::pair<Text, Text>, Text> codes_;                      ///< By machine and task.
+  std::set<std::tuple<Origin, std::string, std::string>> left_out_;  ///< With task and machine.
+};
+
+/// A machine that brings only someone's GPU timings of a task is set against each machine that has
+/// the CPU's.
+void pair_gpu_only_machines(CaseTable& table) {
+  const auto is_cpu = [](const SummaryRow& row) { return competes(row, DeviceType::Cpu); };
+  const auto is_foreign_gpu = [](const SummaryRow& row) {
+    return row.foreign && row.device_type == DeviceType::Gpu && !row.imported;
+  };
+  struct Machines {
+    std::size_t with_cpu = 0;
+    std::vector<Rows> gpu_only;
+  };
+  std::map<Text, Machines> tasks;
+  for (const Rows rows : by_task(table.rows)) {
+    Machines& machines = tasks[rows.front().task];
+    if (std::ranges::any_of(rows, is_cpu)) {
+      ++machines.with_cpu;
+    } else if (std::ranges::all_of(rows, is_foreign_gpu)) {
+      machines.gpu_only.push_back(rows);
+    }
+  }
+  for (const auto& [task, machines] : tasks) {
+    if (machines.with_cpu * machines.gpu_only.size() > most_machine_pairs) {
+      table.excluded.push_back({Reason::TooManyPairs, Origin::Sweep, std::string(task), "",
+                                fmt::format("{} with the CPU's rows, and {} with only a GPU's",
+                                            machines.with_cpu, machines.gpu_only.size())});
+    } else if (machines.with_cpu > 0) {
+      for (const Rows rows : machines.gpu_only) {
+        for (const SummaryRow& row : rows) {
+          table.rows[&row - table.rows.data()].imported = true;
+        }
+      }
+    }
+  }
+}
+
+std::string_view cause_of(Reason reason) {
+  switch (reason) {
+    case Reason::OtherProblem:
+      return "solved another problem";
+    case Reason::OtherDevice:
+      return "ran on another device";
+    case Reason::OtherCode:
+      return "measured other code";
+    case Reason::OtherInput:
+      return "had another input";
+    case Reason::TooManyPairs:
+      break;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string ExcludedRows::text() const {
+  if (reason == Reason::TooManyPairs) {
+    return fmt::format(
+        "no machine's CPU is set against another's GPU for {}, since its machines ({}) make over "
+        "10,000 pairs; give rows that belong together one Machine, or use fewer files",
+        task, difference);
+  }
+  return fmt::format("the verdict leaves out the {} rows of {}{}, which {}{}",
+                     origin == Origin::Search ? "crossover" : "imported", task,
+                     machine.empty() ? "" : fmt::format(" on machine \"{}\"", machine),
+                     cause_of(reason), difference.empty() ? "" : fmt::format(" ({})", difference));
+}
+
+CaseTable table_of_cases(const Results& results) {
+  CaseTable table;
+  JoinedCases joined(results, table.excluded);
+  joined.add(Origin::Search);
+  joined.add(Origin::GpuResults);
+  table.rows = joined.summary();
+  pair_gpu_only_machines(table);
+  return table;
+}
+
+}  // namespace gpubench::scaling
