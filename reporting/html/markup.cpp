@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "reporting/prose/words.hpp"
 #include "reporting/tables/derived_tables.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

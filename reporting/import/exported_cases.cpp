@@ -6,11 +6,11 @@
 #include <sstream>
 
 #include "reporting/import/benchmark_name.hpp"
-#include "reporting/prose/groups.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/store/records/raw_file.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -7,13 +7,13 @@
 #include <map>
 #include <set>
 
-#include "reporting/prose/words.hpp"
 #include "reporting/store/csv/header.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/store/records/raw_file.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -11,8 +11,8 @@
 #include "reporting/import/exported_cases.hpp"
 #include "reporting/import/json_timings.hpp"
 #include "reporting/import/name_words.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

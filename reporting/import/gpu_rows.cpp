@@ -8,11 +8,11 @@
 
 #include "reporting/import/file_timings.hpp"
 #include "reporting/import/name_words.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/raw_file.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "reporting/import/command_names.hpp"
 #include "reporting/import/json_timings.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

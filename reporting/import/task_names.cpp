@@ -8,9 +8,9 @@
 #include <set>
 
 #include "reporting/import/name_words.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -10,12 +10,12 @@
 
 #include "reporting/import/column_heading.hpp"
 #include "reporting/import/file_timings.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/store/csv/formula_guard.hpp"
 #include "reporting/store/csv/values.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

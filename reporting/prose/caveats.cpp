@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -227,17 +227,6 @@ std::vector<scaling::Caveat> caveats_of(const Matchup& matchup, const scaling::R
                                         const scaling::Analysis& analysis) {
   return scaling::find_caveats(results, analysis, matchup.task, matchup.machine,
                                matchup.gpu_machine);
-}
-
-std::string settings_that_admit(const scaling::NearMiss& miss) {
-  std::vector<std::string> settings;
-  if (miss.tolerance > 0) {
-    settings.push_back(fmt::format("tolerance = {:.2g}", miss.tolerance));
-  }
-  if (miss.absolute_tolerance > 0) {
-    settings.push_back(fmt::format("absolute_tolerance = {:.2g}", miss.absolute_tolerance));
-  }
-  return listed(settings);
 }
 
 Doubt worded(const scaling::Caveat& caveat, bool compared) {

@@ -13,9 +13,6 @@ namespace gpubench::reporting {
                                                       const scaling::Results& results,
                                                       const scaling::Analysis& analysis);
 
-/// As a workload's file spells them: "tolerance = 0.002".
-[[nodiscard]] std::string settings_that_admit(const scaling::NearMiss& miss);
-
 /// `compared` is whether a GPU met the CPU.
 [[nodiscard]] Doubt worded(const scaling::Caveat& caveat, bool compared);
 

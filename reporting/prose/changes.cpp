@@ -6,7 +6,7 @@
 #include <map>
 
 #include "reporting/prose/groups.hpp"
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -6,8 +6,8 @@
 #include "reporting/prose/ceilings.hpp"
 #include "reporting/prose/cluster_digests.hpp"
 #include "reporting/prose/prices.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/tables/derived_tables.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

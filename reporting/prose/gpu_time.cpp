@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -152,25 +152,4 @@ std::string_view family_of(const SummaryRow& row) { return row.facts.family; }
 
 bool on_gpu(const SummaryRow& row) { return row.device_type == scaling::DeviceType::Gpu; }
 
-std::string_view study_title(scaling::Dataset dataset) {
-  const bool is_ilgpu = dataset.origin == scaling::Origin::IlgpuSweep;
-  switch (dataset.study) {
-    case Study::Strong:
-      return dataset == scaling::search_dataset        ? "crossover search"
-             : dataset == scaling::gpu_results_dataset ? "imported"
-                                                       : "strong scaling";
-    case Study::Weak:
-      return "weak scaling";
-    case Study::Granularity:
-      return is_ilgpu ? "ILGPU scaling" : "granularity";
-    case Study::WeakGranularity:
-      return is_ilgpu ? "weak ILGPU scaling" : "weak granularity";
-    case Study::Batch:
-      return "batch";
-    case Study::Limits:
-      return "limits";
-  }
-  return {};
-}
-
 }  // namespace gpubench::reporting

@@ -14,7 +14,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 #include "scaling/analysis.hpp"
 
 namespace gpubench::reporting {
@@ -195,8 +195,5 @@ template <typename Row>
   }
   return row.worker_kind == scaling::WorkerKind::Device ? "device" : "thread";
 }
-
-/// "strong scaling", "weak granularity".
-[[nodiscard]] std::string_view study_title(scaling::Dataset dataset);
 
 }  // namespace gpubench::reporting

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "reporting/prose/digests.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/tables/derived_tables.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -6,7 +6,7 @@
 #include "reporting/prose/caveats.hpp"
 #include "reporting/prose/gpu_time.hpp"
 #include "reporting/prose/run_conditions.hpp"
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

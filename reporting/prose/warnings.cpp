@@ -5,8 +5,8 @@
 #include <set>
 
 #include "reporting/prose/groups.hpp"
-#include "reporting/prose/words.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "reporting/prose/words.hpp"
 #include "reporting/tables/derived_tables.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 #include "tests/reporting/scripted_results.hpp"
 
 namespace gpubench::reporting {

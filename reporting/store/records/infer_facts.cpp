@@ -6,10 +6,10 @@
 #include <array>
 #include <map>
 
-#include "reporting/prose/words.hpp"
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "reporting/prose/words.hpp"
 #include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/folder_change.hpp"
@@ -14,6 +13,7 @@
 #include "reporting/store/records/run_file.hpp"
 #include "reporting/store/what_if_files.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {

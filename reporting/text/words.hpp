@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reporting/text/columns.hpp"
+#include "scaling/run_record.hpp"
 
 // Numbers and lists as people read them. None of it depends on the locale.
 namespace gpubench::reporting {
@@ -42,5 +43,11 @@ namespace gpubench::reporting {
 
 /// A name from a file, cut to a length that suits a sentence.
 [[nodiscard]] inline std::string name_text(std::string_view name) { return shortened(name, 60); }
+
+/// "strong scaling", "weak granularity".
+[[nodiscard]] std::string_view study_title(scaling::Dataset dataset);
+
+/// As a workload's file spells them: "tolerance = 0.002".
+[[nodiscard]] std::string settings_that_admit(const scaling::NearMiss& miss);
 
 }  // namespace gpubench::reporting

@@ -1,4 +1,4 @@
-#include "reporting/prose/words.hpp"
+#include "reporting/text/words.hpp"
 
 #include <fmt/format.h>
 
@@ -115,6 +115,39 @@ std::string escaped(std::string_view text,
         replacement == replacements.end() ? std::string_view(&letter, 1) : replacement->second;
   }
   return result;
+}
+
+std::string_view study_title(scaling::Dataset dataset) {
+  using scaling::Study;
+  const bool is_ilgpu = dataset.origin == scaling::Origin::IlgpuSweep;
+  switch (dataset.study) {
+    case Study::Strong:
+      return dataset == scaling::search_dataset        ? "crossover search"
+             : dataset == scaling::gpu_results_dataset ? "imported"
+                                                       : "strong scaling";
+    case Study::Weak:
+      return "weak scaling";
+    case Study::Granularity:
+      return is_ilgpu ? "ILGPU scaling" : "granularity";
+    case Study::WeakGranularity:
+      return is_ilgpu ? "weak ILGPU scaling" : "weak granularity";
+    case Study::Batch:
+      return "batch";
+    case Study::Limits:
+      return "limits";
+  }
+  return {};
+}
+
+std::string settings_that_admit(const scaling::NearMiss& miss) {
+  std::vector<std::string> settings;
+  if (miss.tolerance > 0) {
+    settings.push_back(fmt::format("tolerance = {:.2g}", miss.tolerance));
+  }
+  if (miss.absolute_tolerance > 0) {
+    settings.push_back(fmt::format("absolute_tolerance = {:.2g}", miss.absolute_tolerance));
+  }
+  return listed(settings);
 }
 
 }  // namespace gpubench::reporting
