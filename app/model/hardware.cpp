@@ -1,6 +1,7 @@
 #include "app/model/hardware.hpp"
 
 #include "app/model/variant.hpp"
+#include "cpu/host/cpu_use.hpp"
 #include "cpu/host/memory.hpp"
 
 namespace gpubench::app {
@@ -12,6 +13,7 @@ Hardware hardware_with(gpu::Inventory gpus) {
       .blas = cpu::blas_info(),
       .gpus = std::move(gpus),
       .available_memory = [] { return host::available_memory(); },
+      .busy_cpus = host::measure_busy_cpus,
       .free_device_bytes = gpu::free_bytes,
       .start_device = gpu::start_device,
       .device_limits = [](std::span<const int> devices) { return gpu::measure_limits(devices); }};

@@ -28,6 +28,8 @@ struct Hardware {
   std::string device_folder = "/dev";
 
   std::function<std::uint64_t()> available_memory;
+  /// How many of the usable CPUs other processes are using. It may take a tenth of a second.
+  std::function<std::optional<double>()> busy_cpus;
   /// Both create the device's context; the second gives the milliseconds that it took.
   std::function<std::uint64_t(int device)> free_device_bytes;
   std::function<double(int device)> start_device;

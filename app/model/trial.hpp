@@ -19,7 +19,7 @@ struct Breakdown {
   std::optional<double> own_ms;
 };
 
-/// The validator's word on one output.
+/// The result of validating one output.
 struct Check {
   bool valid = false;
   double max_error = 0;
@@ -43,10 +43,10 @@ struct Findings {
   std::optional<double> flops;
   std::optional<double> bytes_in;
   std::optional<double> bytes_out;
-  std::optional<double> one_thread_ms;  ///< Of a variant that starts its own threads.
-  bool is_gpu_unseen = false;           ///< These three are as in `scaling::CaseNote`.
+  bool is_gpu_unseen = false;  ///< These four are as in `scaling::CaseNote`.
   std::optional<scaling::ReferenceFault> reference_fault;
   std::optional<scaling::NearMiss> near_miss;
+  bool compiles_each_call = false;
   std::vector<std::string> notes;
 };
 

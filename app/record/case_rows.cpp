@@ -67,10 +67,10 @@ scaling::CaseNote note_on(const Case& measured, const Measurement& measurement,
                          .variant = key.variant,
                          .size = key.size,
                          .cold_ms = measurement.cold_ms,
-                         .one_thread_ms = measurement.findings.one_thread_ms,
                          .is_gpu_unseen = measurement.findings.is_gpu_unseen,
                          .reference_fault = measurement.findings.reference_fault,
-                         .near_miss = measurement.findings.near_miss};
+                         .near_miss = measurement.findings.near_miss,
+                         .compiles_each_call = measurement.findings.compiles_each_call};
   if (const std::optional<gpu::Runtime> runtime = measured.variant.family->runtime) {
     note.runtime = gpu::name_of(*runtime);
   }

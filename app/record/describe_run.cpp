@@ -113,6 +113,7 @@ scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
       .build = describe_build(),
       .physical_cores = context.destination.physical_cores,
       .notes = plan.notes};
+  run.machine.busy_cpus = context.hardware->busy_cpus();
   std::ranges::transform(run.notes, run.notes.begin(), with_short_paths);
   std::ranges::transform(context.arguments, std::back_inserter(run.command_line), short_argument);
   if (const std::optional<cpu::BlasInfo>& blas = context.hardware->blas) {

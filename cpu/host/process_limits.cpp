@@ -62,16 +62,6 @@ std::size_t parse_stack_size(const char* text) {
   return power == std::string_view::npos ? 0 : number << (10 * power);
 }
 
-std::string limit_on_threads(std::size_t stack_bytes) {
-  if (const auto left = address_space_left(); left && *left < 2 * stack_bytes) {
-    return address_space_limit() + ", with " + std::to_string(stack_bytes >> 10) +
-           " KiB of stack a thread";
-  }
-  const rlim_t processes = soft_limit(RLIMIT_NPROC);
-  return (processes == RLIM_INFINITY ? "" : "ulimit -u " + std::to_string(processes) + ", or ") +
-         "the container's or system's limit on threads";
-}
-
 struct TrialThread {
   std::mutex* gate = nullptr;
   pthread_t handle{};
@@ -118,6 +108,17 @@ std::size_t openmp_stack_bytes() {
   return bytes;
 }
 
+std::string limit_on_threads() {
+  const std::size_t stack_bytes = openmp_stack_bytes();
+  if (const auto left = address_space_left(); left && *left < 2 * stack_bytes) {
+    return address_space_limit() + ", with " + std::to_string(stack_bytes >> 10) +
+           " KiB of stack a thread";
+  }
+  const rlim_t processes = soft_limit(RLIMIT_NPROC);
+  return (processes == RLIM_INFINITY ? "" : "ulimit -u " + std::to_string(processes) + ", or ") +
+         "the container's or system's limit on threads";
+}
+
 ThreadRoom try_threads(int wanted) {
   const std::size_t stack_bytes = openmp_stack_bytes();
   pthread_attr_t attributes;
@@ -137,7 +138,7 @@ ThreadRoom try_threads(int wanted) {
       ++room.threads;
     }
     if (room.threads < wanted) {
-      room.limit = limit_on_threads(stack_bytes);
+      room.limit = limit_on_threads();
     }
   }
   pthread_attr_destroy(&attributes);

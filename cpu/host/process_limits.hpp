@@ -33,6 +33,9 @@ class ThreadLimitReached : public LimitReached {
 /// The stack of each thread that OpenMP starts.
 [[nodiscard]] std::size_t openmp_stack_bytes();
 
+/// What may have stopped a thread or a process from starting, such as "ulimit -u 64, or ...".
+[[nodiscard]] std::string limit_on_threads();
+
 struct ThreadRoom {
   int threads = 0;
   std::string limit;  ///< What stopped the next one; empty when all of them started.

@@ -31,6 +31,7 @@ class ScriptedTrial : public app::Trial {
 app::Hardware simulated_hardware() {
   app::Hardware hardware = app::probe_hardware();
   hardware.gpu_wake_ms = 0;  // The simulator has no clocks to raise.
+  hardware.busy_cpus = [] { return 0.0; };
   return hardware;
 }
 
@@ -87,6 +88,7 @@ ScriptedTest::ScriptedTest()
           .gpus = {.cuda = {.absent_reason = "no CUDA driver"},
                    .opencl = {.absent_reason = "no OpenCL platform"}},
           .available_memory = [] { return std::uint64_t{1} << 36; },
+          .busy_cpus = [] { return 0.0; },
           .free_device_bytes = [this](int index) { return hardware.device(index).total_bytes; },
           .start_device = [](int /*index*/) { return 250.0; }} {
   set_cpu(6, 12);

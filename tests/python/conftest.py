@@ -2,6 +2,7 @@
 
 import csv
 import importlib.util
+import json
 import os
 import subprocess
 import sys
@@ -65,6 +66,9 @@ class Bench:
 
     def values(self, column, name="raw_results.csv", **wanted):
         return {row[column] for row in self.rows(name, **wanted)}
+
+    def stored_run(self):
+        return json.loads((self.folder / "results/run.json").read_text())["runs"][-1]
 
     def times(self, variant):
         return [float(row["TimeMs"]) for row in self.rows(Variant=variant)]

@@ -223,3 +223,33 @@ def test_the_cuda_example_compiles_and_skips_its_gpu(bench):
     build(bench, "nvcc", "-O1", "-Xcompiler=-fopenmp", ROOT / "examples/workloads/nbody.cu")
     assert "no usable GPU" in bench.run("--workload mine --sizes 100 --runs 2")
     assert bench.values("IsValid") == {"True"}
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize(
+    ("made", "returned", "words"),
+    [
+        ("std::map<int, int>()", "1", "containers with data() and size()"),
+        ("1", "std::pair(1, std::vector<bool>())", "containers with data() and size()"),
+        ("std::string_view()", "1", "must own its memory"),
+        ("std::pair(1, std::ref(std::cout))", "1", "have a default constructor"),
+    ],
+)
+def test_an_unsupported_type_gives_one_error_that_says_what_is_supported(
+    compiler, made, returned, words
+):
+    if shutil.which(compiler) is None:
+        pytest.skip(f"{compiler} is not installed")
+    source = f"""
+        #include <gpubench/workload.hpp>
+        #include <iostream>
+        #include <map>
+        int main() {{
+          gpubench::Workload workload([](std::size_t) {{ return {made}; }});
+          workload.cpu("one", [](const auto&...) {{ return {returned}; }});
+          return workload.serve();
+        }}"""
+    command = [compiler, "-std=c++17", "-fsyntax-only", INCLUDE, "-xc++", "-"]
+    said = subprocess.run(command, input=source, capture_output=True, text=True).stderr
+    (error,) = [line for line in said.splitlines() if "error:" in line]
+    assert words in error

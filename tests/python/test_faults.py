@@ -1,5 +1,7 @@
 """A planted fault is caught, and harms no other variant. A bad file is refused."""
 
+import re
+
 import pytest
 
 WRONG = {
@@ -135,3 +137,55 @@ def test_a_module_beside_the_file_comes_before_the_standard_library(bench):
     bench.write_beside_reference("import colorsys\ngpubench.cpu(colorsys.twice)")
     bench.measure()
     assert bench.values("IsValid", Variant="twice") == {"True"}
+
+
+@pytest.mark.parametrize(
+    ("reference", "wrong"),
+    [
+        ("np.arange(n)", "np.arange(n) + (np.arange(n) == 5)"),
+        ("np.zeros(n, int)", "np.ones(n, int)"),
+        ("10**9", "10**9 + 1"),
+        ("np.full(n, 200, 'uint8')", "np.full(n, 201, 'uint8')"),
+        ("['a', 'b']", "['a', 'c']"),
+    ],
+)
+def test_a_result_that_must_be_exact_has_no_nan_error_and_no_advice_that_it_ignores(
+    bench, reference, wrong
+):
+    bench.write(f"""
+        def setup(n): return np.ones(n), n
+        gpubench.cpu(lambda x, n: {reference}, name="reference")
+        gpubench.cpu(lambda x, n: {wrong}, name="wrong")
+        """)
+    said = bench.measure(status=1) + bench.run("--verify", 1)
+    assert "it must be exact" in said
+    assert not re.search(r"\bnan\b|\btolerance\b", said)
+
+
+def test_a_near_miss_is_explained_once_although_its_error_grows(bench):
+    bench.write_beside_reference("""
+        gpubench.cpu(lambda x: 2 * x * (1 + 1e-8 * len(x)), name="close")
+        """)
+    said = bench.run("--workload mine.py --sizes 5,10,20,40 --runs 2 --threads 1", 1)
+    assert len(bench.values("InputSize", IsValid="False")) == 4
+    assert said.count("where the reference has") == said.count("That is close") == 1
+
+
+def test_neither_a_size_that_setup_refuses_nor_a_near_miss_starts_a_process(bench):
+    def count_starts(sizes):
+        (bench.folder / "starts").write_text("")
+        bench.run(f"--workload mine.py --sizes {sizes} --runs 1 --threads 1", 1)
+        return len((bench.folder / "starts").read_text())
+
+    bench.write("""
+        open("starts", "a").write("x")
+
+        def setup(n):
+            assert n >= 10
+            return np.ones(n, "float32")
+
+        gpubench.cpu(lambda x: 2 * x, name="reference")
+        gpubench.cpu(lambda x: 2.001 * x, name="close")
+        """)
+    assert count_starts("10") == count_starts("1,2,4,10,20,40")
+    assert bench.values("InputSize", IsValid="False") == {"10", "20", "40"}

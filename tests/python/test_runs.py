@@ -1,13 +1,15 @@
 """Whole runs of a person's own workload."""
 
+import os
 import re
 import shutil
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import PROGRAM, ROOT
 
 # A program in another language: it reports times, and so needs no idle machine.
 SCRIPTED = """#!/usr/bin/env bash
@@ -215,6 +217,19 @@ def test_a_device_pool_is_freed_before_its_child_is_stopped(bench):
         """)
     bench.measure()
     assert (bench.folder / "freed").exists()
+
+
+def test_a_cpu_that_another_process_uses_is_recorded_as_busy(bench):
+    on_one_cpu = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    flags = ["--tasks", "reduction", "--variants", "seq", "--reduction-sizes", "100", "--runs", "1"]
+    loop = [*on_one_cpu, "sh", "-c", "echo; while :; do :; done"]
+    with subprocess.Popen(loop, stdout=subprocess.PIPE) as other:
+        try:
+            other.stdout.readline()
+            subprocess.run([*on_one_cpu, PROGRAM, *flags], cwd=bench.folder, check=True)
+        finally:
+            other.kill()
+    assert 0.5 < bench.stored_run()["machine"]["busy_cpus"] <= 1
 
 
 def test_examples_are_listed_and_printed(bench):

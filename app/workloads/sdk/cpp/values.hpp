@@ -28,10 +28,11 @@ using Parts = std::vector<Part>;
 
 template <class T>
 struct Element {
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
-                "gpubench: inputs and results must be in host memory, as numbers, plain structs, "
-                "containers with data() and size(), or pairs and tuples of these");
   static Part part(std::uint64_t count, const void* data = nullptr) {
+    // In the class itself, this would make Clang report an error at each use too.
+    static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
+                  "gpubench: inputs and results must be in host memory, as numbers, plain structs, "
+                  "containers with data() and size(), or pairs and tuples of these");
     return {{kind_of<T>(), sizeof(T), count},
             static_cast<const char*>(data),
             &members_of<T>(),
@@ -55,7 +56,8 @@ struct IsTuple<std::pair<A, B>> : std::true_type {};
 template <class T, class = void>
 struct IsContainer : std::false_type {};
 template <class T>
-struct IsContainer<T, std::void_t<decltype(std::declval<T&>().size())>>
+struct IsContainer<
+    T, std::void_t<decltype(std::declval<T&>().size()), decltype(std::declval<T&>().data())>>
     : std::is_pointer<decltype(std::declval<T&>().data())> {};
 
 template <class T, class = void>
@@ -68,6 +70,18 @@ using ItemOf = std::remove_cv_t<std::remove_pointer_t<decltype(std::declval<Cont
 
 template <class Item>
 inline constexpr bool is_nested = IsTuple<Item>::value || IsResizable<Item>::value;
+
+/// Whether `read_value` can fill a new one.
+template <class T, class = void>
+struct IsReadable : std::is_default_constructible<T> {};
+template <class T>
+struct IsReadable<T, std::enable_if_t<IsContainer<T>::value>>
+    : std::conjunction<std::is_default_constructible<T>, IsReadable<ItemOf<T>>,
+                       std::is_same<decltype(std::declval<T&>().data()), ItemOf<T>*>> {};
+template <class... T>
+struct IsReadable<std::tuple<T...>> : std::conjunction<IsReadable<T>...> {};
+template <class A, class B>
+struct IsReadable<std::pair<A, B>> : IsReadable<std::tuple<A, B>> {};
 
 template <class T>
 void flatten(const T& value, Parts& parts) {

@@ -127,6 +127,17 @@ class Workload {
 
   /// Answers gpubench until it is done. Return its value from main.
   int serve() {
+    static_assert(detail::IsReadable<Input>::value,
+                  "gpubench: the input is copied into other processes, so it must own its memory "
+                  "and have a default constructor, as std::vector does");
+    if constexpr (detail::IsReadable<Input>::value) {  // Otherwise more errors would follow.
+      return answer_requests();
+    }
+    return 2;
+  }
+
+ private:
+  int answer_requests() {
     if (std::getenv("GPUBENCH_PROTOCOL") == nullptr) {
       std::fputs("This is a workload. Run it with: gpubench --workload PROGRAM\n", stderr);
       return 2;
@@ -142,7 +153,6 @@ class Workload {
     return 0;
   }
 
- private:
   template <class Function>
   VariantSettings& add(std::string name, bool on_gpu, Effort effort, Function function) {
     variants_.push_back(std::make_unique<detail::VariantOf<Arguments, Function>>(

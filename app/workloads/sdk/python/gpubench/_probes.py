@@ -1,11 +1,13 @@
-"""Runs the reference on altered inputs, to learn about it. The process ends afterwards."""
+"""Runs the reference on altered inputs, to learn about it. Nothing is timed in this process."""
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
 import pickle
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -49,15 +51,19 @@ class _WideningPickler(pickle.Pickler):
         return NotImplemented if wide is value else (_itself, (wide,))
 
 
+@contextlib.contextmanager
 def _called_once(
     variant: Variant, arguments: Any, pickler: type[pickle.Pickler] = pickle.Pickler
-) -> Trial:
+) -> Iterator[Trial]:
     # conda's Python is built without os.memfd_create.
-    path = f"/dev/fd/{ctypes.CDLL(None).memfd_create(b'gpubench-altered-input', 0)}"
-    _sharing.store(arguments, path, "the input", pickler)
-    trial = Trial(variant, path)
-    trial.run(1)
-    return trial
+    descriptor = ctypes.CDLL(None).memfd_create(b"gpubench-altered-input", 0)
+    try:
+        _sharing.store(arguments, f"/dev/fd/{descriptor}", "the input", pickler)
+        trial = Trial(variant, f"/dev/fd/{descriptor}")
+        trial.run(1)
+        yield trial
+    finally:
+        os.close(descriptor)
 
 
 def store_widened_reference(reference: Variant, judge: Judge) -> None:
@@ -65,20 +71,22 @@ def store_widened_reference(reference: Variant, judge: Judge) -> None:
     os.environ["JAX_ENABLE_X64"] = "1"
     if jax := sys.modules.get("jax"):
         jax.config.update("jax_enable_x64", True)
-    trial = _called_once(reference, _sharing.view(_sharing.INPUT), _WideningPickler)
-    _sharing.store(judge.result_of(trial), _sharing.WIDENED_REFERENCE, "its result")
+    with _called_once(reference, _sharing.view(_sharing.INPUT), _WideningPickler) as trial:
+        _sharing.store(judge.result_of(trial), _sharing.WIDENED_REFERENCE, "its result")
 
 
 def output_arguments(reference: Variant, judge: Judge) -> list[int]:
     """The positions of the arrays that it overwrites, and whose contents do not matter."""
     outputs = []
-    for position in _called_once(reference, _sharing.view(_sharing.INPUT)).changed_positions():
+    with _called_once(reference, _sharing.view(_sharing.INPUT)) as trial:
+        changed = trial.changed_positions()
+    for position in changed:
         arguments = list(_sharing.view(_sharing.INPUT))
         array = arguments[position]
         if isinstance(array, np.ndarray) and array.dtype.kind in "biufc":
             # Zeros and ones are harmless as indexes too.
             array[...] = array == 0
-            trial = _called_once(reference, tuple(arguments))
-            if judge.finding(judge.result_of(trial), reference).valid:
-                outputs.append(position)
+            with _called_once(reference, tuple(arguments)) as trial:
+                if judge.finding(judge.result_of(trial), reference).valid:
+                    outputs.append(position)
     return outputs

@@ -17,9 +17,11 @@ from typing import Any, Callable
 
 from gpubench import _probes, _sharing
 from gpubench._arrays import byte_count, elements_of, main_float_type, narrowest_float_type
+from gpubench._compiling import compilations, watch_compilers
 from gpubench._devices import free_device_pools
 from gpubench._errors import WorkloadError, reply_to, reply_to_loading
 from gpubench._judge import Judge
+from gpubench._modules import OwnModules
 from gpubench._timing import Trial
 from gpubench._validation import Finding, is_all_nan
 from gpubench._workload import Workload
@@ -61,6 +63,7 @@ class Server:
 
     def __init__(self, path: str) -> None:
         self._path = path
+        self._modules = OwnModules(path)
         self._workload: Workload
         self._judge: Judge
         self._trial: Trial
@@ -73,7 +76,9 @@ class Server:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            return (reply_to_loading if verb == "describe" else reply_to)(error, self._path)
+            reply = (reply_to_loading if verb == "describe" else reply_to)(error, self._path)
+            # A search tries size after size until setup takes one, and setup uses no device.
+            return {**reply, "recoverable": verb == "setup"}
 
     def _on_describe(self, _: str) -> Reply:
         workload = self._workload = Workload(self._path)
@@ -86,7 +91,11 @@ class Server:
             "variants": variants,
             "sizes": workload.sizes,
             "plain_comparison": workload.check is None and workload.canonical is None,
+            "lists_modules": True,
         }
+
+    def _on_modules(self, _: str) -> Reply:
+        return {"modules": self._modules.digests(self._workload.names)}
 
     def _on_size(self, n: str) -> Reply:
         return {"size": self._workload.nearest_size(int(n))}
@@ -98,6 +107,7 @@ class Server:
             "bytes_in": byte_count(arguments),
             "argument_bytes": [byte_count(argument) for argument in arguments],
             "flops": self._workload.flops(int(n)),
+            "imported": self._modules.newly_imported(),
         }
 
     def _on_open(self, name: str) -> Reply:
@@ -105,9 +115,12 @@ class Server:
         return {}
 
     def _on_run(self, count: str) -> Reply:
+        watch_compilers()
+        compiled_before = compilations()
         times = self._trial.run(int(count))
         to_mean_ms = 1e-6 / times.calls
         reply: Reply = {"calls": times.calls, "ms": times.whole_ns * to_mean_ms}
+        reply["compilations"] = compilations() - compiled_before
         if times.upload_ns:
             reply["upload_ms"] = times.upload_ns * to_mean_ms
             reply["compute_ms"] = times.compute_ns * to_mean_ms
@@ -145,6 +158,7 @@ class Server:
             can_widen=bool(finding.wrong) and self._judge.can_widen(),
             precision=_precision(result),
             software=_software(),
+            imported=self._modules.newly_imported(),
         )
         if trial.device is not None:
             reply["side"], reply["device"] = trial.device

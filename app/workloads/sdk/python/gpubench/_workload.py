@@ -49,8 +49,8 @@ def _is_size(value: Any) -> bool:
 
 class Workload:
     def __init__(self, path: str) -> None:
-        self._names = vars(_run_file(path))
-        note_arrays_of_file(self._names)
+        self.names = vars(_run_file(path))
+        note_arrays_of_file(self.names)
         self.variants = list(declared)
         setup = self._function("setup")
         if setup is None:
@@ -64,11 +64,11 @@ class Workload:
         self.canonical = self._function("canonical")
         self.sizes = self._sizes()
         self.tolerances = checked_tolerances(
-            self._names.get("tolerance"), self._names.get("absolute_tolerance")
+            self.names.get("tolerance"), self.names.get("absolute_tolerance")
         )
 
     def _function(self, name: str) -> Callable[..., Any] | None:
-        found = self._names.get(name)
+        found = self.names.get(name)
         if any(variant.function is found for variant in self.variants):
             raise WorkloadError(f"`{name}` has a meaning to gpubench; rename that variant")
         # `from numpy import *` brings a `size` of another meaning.
@@ -78,7 +78,7 @@ class Workload:
         return function
 
     def _sizes(self) -> list[int]:
-        given = self._names.get("sizes", [])
+        given = self.names.get("sizes", [])
         sizes: list[Any] = list(given) if isinstance(given, Iterable) else [None]
         if not all(map(_is_size, sizes)):
             raise WorkloadError("`sizes` must be a list of whole numbers from 1, as in [100, 1000]")
