@@ -45,8 +45,8 @@ class KernelOutput : public JobOutput {
   [[nodiscard]] std::span<Output> values() { return values_.span(); }
 
  private:
-  /// All ones is NaN in a float and no state of a cell. The trial's own threads write it, since
-  /// the first to touch a page decides whose memory it lies in.
+  /// Sets every bit, which is NaN in a float and invalid in a Life cell. The trial's own threads
+  /// write it, since a page lands on the memory node of the first thread to touch it.
   void poison() {
     const std::size_t size = values_.size();
     const auto parts = static_cast<std::size_t>(threads_);
@@ -119,7 +119,7 @@ class KernelTrial : public JobTrial {
   std::optional<host::Team> team_;
 };
 
-/// A line of a workload's table. `open(problem, variant)` returns the Kernel.
+/// An Implementation in which `open(problem, variant)` returns the Kernel.
 template <typename P, typename Open>
 [[nodiscard]] Implementation implement(const Family& family, const Open& open,
                                        DeviceBytes device_bytes = nullptr) {
@@ -131,7 +131,7 @@ template <typename P, typename Open>
   return {family, open_trial, std::move(device_bytes)};
 }
 
-/// A line for a CPU kernel that a small problem leaves fewer threads to use.
+/// The same for a CPU kernel that uses fewer threads on a small problem.
 /// `useful_threads(problem, variant)` gives their number, and `open` a variant with that many. The
 /// trial starts no others: a parallel region smaller than the team would end threads inside the
 /// timed run.
@@ -148,7 +148,7 @@ template <typename P, typename UsefulThreads, typename Open>
   return line;
 }
 
-/// A line for a plain CPU function: `solve(problem, variant, output)`.
+/// The same for a plain CPU function: `solve(problem, variant, output)`.
 template <typename P, typename Solve>
 [[nodiscard]] Implementation implement_plainly(const Family& family, const Solve& solve) {
   return implement<P>(family,
@@ -161,7 +161,7 @@ template <typename P, typename Solve>
                       });
 }
 
-/// A line for a device solver: `open(problem, placement)` returns one, and
+/// The same for a device solver: `open(problem, placement)` returns one, and
 /// `problem.solve_with(solver, output)` runs it.
 template <typename P, typename Open>
 [[nodiscard]] Implementation implement_on_devices(const Family& family, Open open,

@@ -29,7 +29,7 @@ struct PackedCholesky {
   MatrixView<double> solutions;   ///< `rhs`, padded.
 };
 
-/// Cholesky's are in strips, or in groups of as many rows; for right-hand sides, one by one.
+/// Counts strips (or groups of as many rows) in the matrix, and single right-hand sides in `rhs`.
 struct Interval {
   std::size_t begin = 0;
   std::size_t end = 0;

@@ -100,7 +100,7 @@ void OpenBlasBuffers::reserve(int threads, int calls) {
   const auto take = library_.find<void*(int)>("blas_memory_alloc");
   const auto give_back = library_.find<void(void*)>("blas_memory_free");
   if (take == nullptr || give_back == nullptr) {
-    return;  // Nothing was mapped for certain, so the next call checks again.
+    return;  // The buffers cannot be mapped ahead, so the next call checks the limit again.
   }
   std::vector<void*> buffers(calls);
   std::ranges::generate(buffers, [&] { return take(0); });

@@ -24,7 +24,7 @@ Layout with_lanes(Layout layout, std::size_t lanes_per_row, std::size_t shares) 
   return layout;
 }
 
-/// Of one generation, in vectors advanced.
+/// The cost of one generation, in units of advancing one vector.
 double cost(const Layout& layout, std::size_t shares) {
   constexpr std::size_t longest_cached_line = 3072;  // Bytes; a strip needs ten in the cache.
   const std::size_t lines = divide_up(layout.side / shares, layout.stripes()) + 2 * layout.depth;

@@ -28,15 +28,15 @@ RowShares::RowShares(std::size_t rows, std::size_t count, std::size_t least)
   }
 }
 
-std::vector<double> RowShares::usual_speeds() const {
+std::vector<double> RowShares::median_speeds() const {
   const auto known = static_cast<std::ptrdiff_t>(std::min(runs_, remembered_runs));
-  std::vector<double> usual;
-  usual.reserve(speeds_.size());
+  std::vector<double> medians;
+  medians.reserve(speeds_.size());
   for (auto speeds : speeds_) {
     std::nth_element(speeds.begin(), speeds.begin() + known / 2, speeds.begin() + known);
-    usual.push_back(speeds[known / 2]);
+    medians.push_back(speeds[known / 2]);
   }
-  return usual;
+  return medians;
 }
 
 std::vector<std::size_t> RowShares::divided_by(std::span<const double> speeds) const {
@@ -71,7 +71,7 @@ bool RowShares::learn(std::span<const double> seconds) {
 
   // Rows that change hands leave a cache, so a small gain is not worth it.
   constexpr double least_gain = 1.03;
-  const std::vector<double> speeds = usual_speeds();
+  const std::vector<double> speeds = median_speeds();
   std::vector<std::size_t> first_rows = divided_by(speeds);
   if (longest_time(first_rows_, speeds) < least_gain * longest_time(first_rows, speeds)) {
     return false;

@@ -25,15 +25,15 @@ class RowShares {
   bool learn(std::span<const double> seconds);
 
  private:
-  /// The median of so many ignores a thread that was interrupted in one or two.
+  /// A median over this many runs ignores one or two in which a thread was interrupted.
   static constexpr std::size_t remembered_runs = 5;
 
-  [[nodiscard]] std::vector<double> usual_speeds() const;
+  [[nodiscard]] std::vector<double> median_speeds() const;
   [[nodiscard]] std::vector<std::size_t> divided_by(std::span<const double> speeds) const;
 
   std::size_t least_ = 1;
   std::size_t runs_ = 0;
-  std::vector<std::size_t> first_rows_;  ///< With the end of the last share.
+  std::vector<std::size_t> first_rows_;  ///< Of each share, and then the end of the last.
   std::vector<std::array<double, remembered_runs>> speeds_;
 };
 

@@ -31,7 +31,7 @@ SmallTorus::SmallTorus(const Kernels& kernels, std::size_t side) : kernels_(&ker
 void SmallTorus::run(ConstCells grid, Cells result, std::size_t steps) {
   HalfWord* const even = lines_.data();
   HalfWord* const odd = even + lines_.size() / 2;
-  // Packed as many columns back as it will move, the grid ends where it belongs.
+  // Each generation moves the grid by a column, so it is packed that many columns back.
   kernels_->pack_small(shape_, grid.data(), side() - steps % side(), planes_.data(), even);
   kernels_->advance_small(shape_, even, odd, steps);
   kernels_->unpack_small(shape_, steps % 2 == 0 ? even : odd, planes_.data(), result.data());

@@ -66,7 +66,7 @@ Patch PatchQueue::patch_at(std::size_t strip, std::size_t count) const {
 
 std::optional<Patch> PatchQueue::take_own(std::size_t worker) {
   const std::size_t per_band = plan_->strips_per_band();
-  // What is taken cannot be stolen, so it must be little enough for a slow core to finish in time.
+  // A patch cannot be stolen once taken, so it must be small enough for a slow core to finish.
   const std::size_t parts = plan_->has_one_block_per_band() ? 5 : 3;
   std::atomic<Range>& remaining = shares_[worker].remaining;
   Range range = remaining.load(std::memory_order_relaxed);

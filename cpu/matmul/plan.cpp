@@ -18,7 +18,7 @@ std::size_t workers_in_team(ProductShape shape, std::size_t element_bytes, std::
   return workers < std::max<std::size_t>(std::bit_width(threads), threads / 8) ? 1 : workers;
 }
 
-/// Doubles in a narrow tile. They were measured to gain from larger blocks, and floats were not.
+/// True of doubles in a narrow tile, which measured faster with larger blocks. Floats did not.
 bool has_few_columns(simd::TileShape tile) { return tile.is_narrow() && tile.element_bytes == 8; }
 
 /// `cache` is in elements, here and below.

@@ -21,8 +21,8 @@ constexpr MatmulKernel<T> matmul_kernel() {
 ///     tile_rows, tile_vectors  as many accumulators as leave a few registers for operands
 ///     broadcast, multiply_add
 ///     load_first, store_first  the first 1 to `lanes` elements, touching no others
-///     sum_each                 the totals of four vectors, in the first four lanes, or as many as
-///     there are add_halves               the two halves of a Floats, widened and added
+///     sum_each                 the totals of four vectors, one to a lane, as far as the lanes go
+///     add_halves               the two halves of a Floats, widened and added
 ///
 /// and for Cholesky, on Doubles alone:
 ///

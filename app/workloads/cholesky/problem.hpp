@@ -17,7 +17,7 @@ enum class CholeskyTask : std::uint8_t { solve, inverse };
 [[nodiscard]] const Parameter& cholesky_matrix_parameter();
 [[nodiscard]] const Parameter& cholesky_tile_parameter();
 
-/// What the kernels are asked for. An inverse's right-hand sides serve only its validator.
+/// The job that the kernels get. An inverse's right-hand sides are used only to validate it.
 [[nodiscard]] gpu::CholeskyJob cholesky_job(CholeskyTask task, std::size_t order,
                                             const Settings& settings);
 

@@ -116,7 +116,7 @@ scaling::TaskModel::Amount of_job(CholeskyTask task, double (*amount)(const gpu:
 
 /// A and B; a copy of each, and the workspace of Simd, which is the largest of any variant.
 Footprint footprint(CholeskyTask task, std::size_t n, const Settings& settings) {
-  // Keeps the sums below from wrapping. The product overflows long before this order.
+  // The cap keeps the sums below from wrapping. Footprint::of refuses such an order anyway.
   const std::uint64_t columns = std::min<std::uint64_t>(n, std::uint64_t{1} << 32U);
   const std::uint64_t nrhs = nrhs_parameter().number_in(settings);
   const std::uint64_t beside_copy =

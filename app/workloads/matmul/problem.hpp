@@ -49,12 +49,12 @@ class MatmulProblem : public Problem {
   std::size_t side_;
   host::Buffer<Real> a_;
   host::Buffer<Real> b_;
-  host::Buffer<double> product_;  ///< Either this, or the spot check.
+  host::Buffer<double> product_;  ///< Empty if `spot_check_` is used.
   std::optional<SpotCheck<Real>> spot_check_;
 };
 
-/// A variant that is opened on it as this class is allowed TF32's error. The CPU's variants are
-/// opened on its base, and are held to float32's.
+/// Its `check` allows TF32's error. CPU variants are opened on the base class, whose `check`
+/// allows only float32's.
 class Tf32MatmulProblem : public MatmulProblem<float> {
  public:
   using MatmulProblem::MatmulProblem;

@@ -136,7 +136,7 @@ class MatmulPart : public RankPart {
     });
   }
 
-  /// The sum stays on the device, so the slices are further terms of it.
+  /// The sum stays on the device, and each slice adds one more term to it.
   void multiply_on_gpu(ConstMatrix a, ConstMatrix b, cpu::MatrixView<float> c, gpu::Term term) {
     in_slices(a.cols, gpu_slice_depth, [&](std::size_t first, std::size_t depth) {
       on_gpu_->run(a.block(0, first, a.rows, depth), b.block(first, 0, depth, b.cols), c,

@@ -80,7 +80,7 @@ template <auto open, auto device_bytes>
 constexpr auto in_fp64 =
     on_devices<MatmulProblem<double>, gpu::Precision::fp64, open, device_bytes>;
 
-/// All but its name and its variants.
+/// What the matmul tasks share. The caller adds the name and the variants.
 template <typename P>
 Workload matmul_in(scaling::Precision precision, std::string_view limit) {
   constexpr std::size_t bytes = sizeof(typename P::Output);

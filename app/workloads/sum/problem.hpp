@@ -12,8 +12,8 @@ namespace gpubench::app {
 /// The values are multiples of 2^-24, so their sum in those units is exact.
 [[nodiscard]] std::uint64_t sum_in_units(std::span<const float> values);
 
-/// Judges the sum of `length` values. The tolerance narrows with the length, since a flat one would
-/// pass a dropped block.
+/// Judges the sum of `length` values. The tolerance narrows with the length, since a fixed one
+/// would pass a dropped block.
 [[nodiscard]] Check compare_sums(double actual, std::uint64_t expected_units, std::size_t length);
 
 class SumProblem : public Problem {

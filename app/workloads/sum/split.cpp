@@ -41,7 +41,7 @@ class SumPart : public RankPart {
     group_->add_up({&total_, 1});
   }
 
-  /// Rank 0 answers for the total, and each rank for its own share of it.
+  /// Each rank checks its own partial sum, and rank 0 also checks the total.
   [[nodiscard]] Check check() const override {
     Check own = compare_sums(own_sum_, own_units_, values_.size());
     if (own.valid && group_->rank() == 0) {

@@ -45,7 +45,7 @@ inline void free_device_pool() {
       cudaDeviceGetDefaultMemPool(&pool, device) == cudaSuccess) {
     cudaMemPoolTrimTo(pool, 0);
   }
-  cudaGetLastError();  // A device with no pools is no fault of the next call.
+  cudaGetLastError();  // Clears the error from a device with no pools.
 #endif
 }
 #else

@@ -62,7 +62,7 @@ class _Part(NamedTuple):
 
 
 def _overwrite(owner: Any, view: dict[str, Any] | None) -> bool:
-    """Gives whether it could."""
+    """Returns whether the array could be overwritten."""
     if view is not None and isinstance(owner, np.ndarray):
         if not owner.flags.writeable or owner.dtype.kind not in "biufc":
             return False
@@ -105,7 +105,7 @@ class FirstResult:
             self._unwritable.append(returned)
 
     def overwrite_what_is_kept(self) -> bool:
-        """Call it once gpubench has dropped the result. Gives whether anything may have been."""
+        """Call it once gpubench has dropped the result. True if anything may be overwritten."""
         if self._list is not None:
             self._list[:] = [np.nan] * len(self._list)
             self._list = None
