@@ -34,9 +34,39 @@ void refuse_if_out_of_memory() {
   std::abort();
 }
 
+/// `program` is a copy, to which a person's own workloads are added. `current` are the options
+/// that were typed now; those of `line` are older if the run is resumed.
+Status measure(Program program, const CommandLine& line, const Options& current,
+               const std::optional<scaling::RunRecord>& resumed = std::nullopt) {
+  const Hardware hardware = program.probe_hardware();
+  Destination destination = line.options.destination;
+  if (resumed) {
+    require_same_machine_and_build(*resumed, hardware);
+    destination.folder = current.destination.folder;
+    destination.machine = resumed->machine.name;
+  }
+  if (!line.options.problems.workload_files.empty()) {
+    program.workloads =
+        with_own_workloads(std::move(program.workloads),
+                           program.load_workloads(line.options, hardware, *program.console), line);
+  }
+  return program.measure({program, resolve_options(line, program.workloads), hardware, resumed,
+                          destination, current.dry_run});
+}
+
+Status resume(const Program& program, const Options& options, const std::vector<FlagGroup>& flags) {
+  if (const std::optional<scaling::RunRecord> run = run_to_resume(options.destination.folder)) {
+    return measure(program, read_command_line(arguments_of(*run), flags), options, run);
+  }
+  program.console->note("nothing to resume: every run in this folder is finished");
+  // The run may have been killed between its last case and its summary.
+  return options.dry_run ? Status::done : recalculate(program, options);
+}
+
 Status dispatch(const Program& program, const std::vector<std::string>& arguments) {
   const std::vector<FlagGroup> flags = flag_table(program.workloads);
-  const Options options = parse_options(arguments, flags, program.default_gpu);
+  const CommandLine line = read_command_line(arguments, flags, program.default_gpu);
+  const Options& options = line.options;
   program.console->notes(options.notes);
   switch (options.mode) {
     case Mode::help:
@@ -62,24 +92,20 @@ Status dispatch(const Program& program, const std::vector<std::string>& argument
       return compare_saved(program, options);
     case Mode::export_results:
       return export_saved(program, options);
-    case Mode::resume: {
-      const std::optional<Invocation> interrupted = interrupted_invocation(program, options, flags);
-      if (interrupted) {
-        return program.measure(*interrupted);
-      }
-      // The run may have been killed between its last case and its summary.
-      return options.dry_run ? Status::done : recalculate(program, options);
-    }
+    case Mode::resume:
+      return resume(program, options, flags);
     default:
-      return program.measure({program, options, program.probe_hardware()});
+      return measure(program, line, options);
   }
 }
 
 }  // namespace
 
-Program standard_program() {
+Program standard_program(const char* started_as) {
+  const bool is_named = started_as != nullptr && *started_as != '\0';
   // Never destroyed: the signal thread may use them while the process exits.
-  static auto* const console = new Console(Console::standard());
+  static auto* const console =
+      new Console(Console::standard(is_named ? Launcher{{started_as}} : Launcher{}));
   static auto* const interrupts = new Interrupts;
   interrupts->listen();
   std::set_terminate(refuse_if_out_of_memory);

@@ -9,7 +9,8 @@
 namespace gpubench::app {
 
 /// The real workloads, machine, clock and streams. Starts listening for signals.
-[[nodiscard]] Program standard_program();
+/// `started_as` is argv[0].
+[[nodiscard]] Program standard_program(const char* started_as);
 
 /// Turns what `work` throws into a line and a status.
 [[nodiscard]] Status with_errors_reported(Console& console, const std::function<Status()>& work);

@@ -43,9 +43,7 @@ struct Dataset {
 inline constexpr Dataset search_dataset{Study::Strong, Origin::Search};
 inline constexpr Dataset gpu_results_dataset{Study::Strong, Origin::GpuResults};
 
-[[nodiscard]] constexpr bool can_resume(Dataset dataset) {
-  return dataset.origin != Origin::Search && dataset.study != Study::Limits;
-}
+[[nodiscard]] constexpr bool can_resume(Dataset dataset) { return dataset.study != Study::Limits; }
 
 /// The machine of a row that names none.
 inline constexpr std::string_view unknown_machine = "unknown";

@@ -29,6 +29,8 @@ struct Flag {
   Arity arity = Arity::none;
   std::optional<Mode> selects;
   std::vector<std::string_view> choices;  ///< For completion.
+  /// In place of `apply`, where the values depend on which workloads there are.
+  std::function<void(Options&, const Values&, const std::vector<Workload>&)> resolve;
 
   [[nodiscard]] Flag selecting(Mode mode) && {
     selects = mode;
@@ -80,6 +82,17 @@ struct FlagGroup {
             apply(options, split_list(values));
           },
           Arity::many};
+}
+
+/// A list whose items can be understood only once the files of --workload are loaded.
+[[nodiscard]] inline Flag workload_list_flag(std::string name, std::string help, ModeSet modes,
+                                             decltype(Flag::resolve) resolve) {
+  Flag flag{std::move(name), "LIST", std::move(help), modes, nullptr, Arity::many};
+  flag.resolve = [resolve = std::move(resolve)](Options& options, const Values& values,
+                                                const std::vector<Workload>& workloads) {
+    resolve(options, split_list(values), workloads);
+  };
+  return flag;
 }
 
 /// Takes several paths, at once or by being repeated. A comma is part of a path.

@@ -13,7 +13,6 @@
 #include "app/cli/workload_flags.hpp"
 #include "app/model/variant.hpp"
 #include "app/process/status.hpp"
-#include "app/workloads/external/workload.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -26,8 +25,9 @@ using Paths = std::vector<std::filesystem::path>;
 
 constexpr ModeSet weak_modes{weak, weak_granularity};
 constexpr ModeSet granularity_modes{granularity, weak_granularity};
-constexpr ModeSet sweeps = ModeSet{strong, gpu_results, what_if} | weak_modes | granularity_modes;
-constexpr ModeSet with_tasks = sweeps | ModeSet{crossover, batch};
+constexpr ModeSet sweeps =
+    ModeSet{strong, gpu_results, what_if, crossover} | weak_modes | granularity_modes;
+constexpr ModeSet with_tasks = sweeps | ModeSet{batch};
 constexpr ModeSet with_sizes{strong, what_if, granularity, batch};
 constexpr ModeSet with_gpu_cases =
     ModeSet{strong, crossover, batch} | weak_modes | granularity_modes;
@@ -71,17 +71,31 @@ void choose_preset(Options& o, Preset preset) {
   }
 }
 
-FlagGroup problem_flags(const std::vector<Workload>& workloads) {
+void choose_tasks(Options& o, const Values& items, const std::vector<Workload>& workloads) {
   Choices<std::string> tasks;
-  std::vector<std::string_view> usual;
   for (const Workload& workload : workloads) {
-    if (workload.same_work_as.empty()) {
-      usual.emplace_back(workload.tokens.empty() ? workload.name() : workload.tokens.front());
-    }
     for (const std::string& token : workload.tokens) {
       tasks.emplace_back(token, workload.name());
     }
     tasks.emplace_back(workload.name(), workload.name());
+  }
+  o.problems.tasks = parse_choices(items, tasks);
+}
+
+void choose_variants(Options& o, const Values& tokens, const std::vector<Workload>& workloads) {
+  const Families families = families_of(workloads);
+  for (Text token : tokens) {
+    std::ranges::copy(parse_variant_token(token, families),
+                      std::back_inserter(o.variants.requests));
+  }
+}
+
+FlagGroup problem_flags(const std::vector<Workload>& workloads) {
+  std::vector<std::string_view> tasks;
+  for (const Workload& workload : workloads) {
+    if (workload.same_work_as.empty()) {
+      tasks.emplace_back(workload.tokens.empty() ? workload.name() : workload.tokens.front());
+    }
   }
   std::vector<Flag> flags{
       switch_flag("--quick", "Small sizes and few runs: a first look in seconds", with_tasks,
@@ -91,13 +105,11 @@ FlagGroup problem_flags(const std::vector<Workload>& workloads) {
                  {strong, weak},
                  [](Options& o, Text v) { choose_preset(o, parse_choice(v, presets)); })
           .offering(names_of(presets)),
-      list_flag(
-          "--tasks",
-          fmt::format("{} (default: those whose sizes are given, else all)",
-                      fmt::join(usual, ", ")),
-          with_tasks,
-          [tasks](Options& o, const Values& v) { o.problems.tasks = parse_choices(v, tasks); })
-          .offering(usual),
+      workload_list_flag("--tasks",
+                         fmt::format("{} (default: those whose sizes are given, else all)",
+                                     fmt::join(tasks, ", ")),
+                         with_tasks, choose_tasks)
+          .offering(tasks),
       list_flag(
           "--precision", "fp32, fp64, tf32: matmul's, each a task of its own (default fp32)",
           with_tasks,
@@ -113,18 +125,12 @@ FlagGroup variant_flags(const Families& families) {
   for (const InstructionSet& set : instruction_sets) {
     isas.emplace_back(set.token, set.isa);
   }
-  const auto request = [families](Options& o, const Values& tokens) {
-    for (Text token : tokens) {
-      std::ranges::copy(parse_variant_token(token, families),
-                        std::back_inserter(o.variants.requests));
-    }
-  };
   return {
       "Variants",
-      {list_flag("--variants",
-                 fmt::format("{}; a count may follow, as in simd_4",
-                             fmt::join(variant_choices(families), ", ")),
-                 with_tasks, request)
+      {workload_list_flag("--variants",
+                          fmt::format("{}; a count may follow, as in simd_4",
+                                      fmt::join(variant_choices(families), ", ")),
+                          with_tasks, choose_variants)
            .offering(variant_choices(families)),
        list_flag(
            "--threads", "Thread counts (default 1,2,4,6,8,12,16,32,... and all cores)",
@@ -178,10 +184,11 @@ FlagGroup device_flags() {
 FlagGroup protocol_flags() {
   return {
       "Timing",
-      {value_flag("--warmup", "N", "Unrecorded runs of each case (default 3; 1 with --quick)",
-                  sweeps,
+      {value_flag("--warmup", "N",
+                  "Unrecorded runs of each case (default 3; 1 with --quick or in a search)", sweeps,
                   [](Options& o, Text v) { o.protocol.warm_ups = parse_count(v, 0, most_runs); }),
-       value_flag("--runs", "N", "Measured runs (default 10; fewer when slow, or with --quick)",
+       value_flag("--runs", "N",
+                  "Measured runs (default 10; fewer when slow, with --quick or in a search)",
                   sweeps,
                   [](Options& o, Text v) { o.protocol.runs = parse_count(v, 1, most_runs); }),
        value_flag("--target-error", "PCT",
@@ -338,9 +345,6 @@ std::vector<FlagGroup> flag_table(const std::vector<Workload>& workloads) {
                                output_flags(),
                                saved_flags(),
                                general_flags()};
-  if (std::ranges::none_of(workloads, external::is_external)) {
-    defer_names(table);
-  }
   std::set<std::string> names;
   for (const FlagGroup& group : table) {
     for (const Flag& flag : group.flags) {

@@ -16,7 +16,8 @@ FlagGroup own_workload_flags(ModeSet modes) {
   return {"Your own code",
           {Flag{"--workload", "FILE...",
                 "Measure a Python file, or a program built with <gpubench/workload.hpp>", modes,
-                set_files, Arity::many},
+                set_files, Arity::many}
+               .selecting(Mode::strong),
            Flag{"--example",
                 "[NAME]",
                 "Print a workload to start from; alone, list them",
@@ -36,20 +37,6 @@ FlagGroup own_workload_flags(ModeSet modes) {
                         require_workload(o);
                         o.protocol.case_timeout_seconds = parse_positive(v);
                       })}};
-}
-
-void defer_names(std::vector<FlagGroup>& table) {
-  for (FlagGroup& group : table) {
-    for (Flag& flag : group.flags) {
-      if (flag.name == "--tasks" || flag.name == "--variants") {
-        flag.apply = [apply = flag.apply](Options& o, const Values& v) {
-          if (o.problems.workload_files.empty()) {
-            apply(o, v);
-          }
-        };
-      }
-    }
-  }
 }
 
 }  // namespace gpubench::app

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "app/cli/given_flags.hpp"
 #include "app/process/status.hpp"
 
 namespace gpubench::app {
@@ -35,12 +34,6 @@ Mode choose_mode(const std::vector<GivenFlag>& flags, std::string& chosen_by) {
       chosen_by = given.flag->name;
     }
   }
-  // A person's own workload runs as it always does, GPU variants too, and then gets its ceilings.
-  const auto is_workload = [](const GivenFlag& given) { return given.flag->name == "--workload"; };
-  if (mode == Mode::what_if && std::ranges::any_of(flags, is_workload)) {
-    chosen_by = "--workload";
-    return Mode::strong;
-  }
   return mode.value_or(Mode::strong);
 }
 
@@ -59,11 +52,18 @@ std::string hint_for(const Flag& misplaced, const std::vector<FlagGroup>& table)
   return "";
 }
 
-void apply(const GivenFlag& given, Options& options) {
+/// Says which flag an error of `step` is about.
+void naming_source(const GivenFlag& given, const std::function<void()>& step) {
   try {
-    given.flag->apply(options, given.values);
+    step();
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", given.source, error.what()));
+  }
+}
+
+void apply(const GivenFlag& given, Options& options) {
+  if (given.flag->apply) {
+    naming_source(given, [&] { given.flag->apply(options, given.values); });
   }
   options.arguments.push_back(given.flag->name);
   std::ranges::copy(given.values, std::back_inserter(options.arguments));
@@ -71,15 +71,20 @@ void apply(const GivenFlag& given, Options& options) {
 
 }  // namespace
 
-Options parse_options(const std::vector<std::string>& arguments,
-                      const std::vector<FlagGroup>& table,
-                      const std::optional<std::string>& default_gpu) {
+bool CommandLine::has(std::string_view flag) const {
+  return std::ranges::any_of(flags,
+                             [flag](const GivenFlag& given) { return given.flag->name == flag; });
+}
+
+CommandLine read_command_line(const std::vector<std::string>& arguments,
+                              const std::vector<FlagGroup>& table,
+                              const std::optional<std::string>& default_gpu) {
   Options options;
   const bool whole_help = std::ranges::count(arguments, "--help") > 0;
   if (whole_help || std::ranges::count(arguments, "-h") > 0) {
     options.mode = Mode::help;
     options.help = whole_help ? HelpFormat::text : HelpFormat::brief;
-    return options;
+    return {{}, options};
   }
   const std::vector<GivenFlag> flags = read_flags(arguments, table, options.notes);
   std::string chosen_by = "a strong-scaling run";
@@ -99,6 +104,16 @@ Options parse_options(const std::vector<std::string>& arguments,
     if (gpu != group.flags.end() && gpu->modes.has(options.mode) && !options.devices.gpu &&
         default_gpu && !default_gpu->empty()) {
       apply({&*gpu, {*default_gpu}, "GPUBENCH_GPU"}, options);
+    }
+  }
+  return {flags, options};
+}
+
+Options resolve_options(const CommandLine& line, const std::vector<Workload>& workloads) {
+  Options options = line.options;
+  for (const GivenFlag& given : line.flags) {
+    if (given.flag->resolve) {
+      naming_source(given, [&] { given.flag->resolve(options, given.values, workloads); });
     }
   }
   return options;

@@ -80,9 +80,9 @@ std::vector<VariantRequest> parse_variant_token(std::string_view token, const Fa
 std::vector<std::string_view> variant_choices(const Families& families) {
   std::vector<std::string_view> choices{"all", "cpu", "gpu"};
   for (const Family* family : families) {
-    const std::string& usual = family->tokens.empty() ? family->name : family->tokens.front();
-    if (std::ranges::count(choices, usual) == 0) {
-      choices.emplace_back(usual);
+    const std::string& spelling = family->tokens.empty() ? family->name : family->tokens.front();
+    if (std::ranges::count(choices, spelling) == 0) {
+      choices.emplace_back(spelling);
     }
   }
   return choices;

@@ -17,7 +17,7 @@ using Families = std::vector<const Family*>;
 [[nodiscard]] std::vector<VariantRequest> parse_variant_token(std::string_view token,
                                                               const Families& families);
 
-/// The groups, and each family's usual spelling.
+/// The groups, and each family's main spelling.
 [[nodiscard]] std::vector<std::string_view> variant_choices(const Families& families);
 
 }  // namespace gpubench::app

@@ -31,15 +31,21 @@ class Claims {
   std::map<std::string, Claim> claims_;
 };
 
-Flag sizes_flag(const Sizes& sizes, const std::vector<Workload>& workloads, ModeSet modes) {
-  return list_flag(sizes.flag, sizes.help, modes,
-                   [&workloads, &sizes](Options& options, const Values& items) {
-                     for (const Workload& workload : workloads) {
-                       if (workload.sizes.flag == sizes.flag) {
-                         options.problems.sizes[workload.name()] = parse_each(items, parse_size);
-                       }
-                     }
-                   });
+Flag sizes_flag(const Sizes& sizes, ModeSet modes) {
+  const auto set_sizes = [flag = sizes.flag](Options& options, const Values& items,
+                                             const std::vector<Workload>& workloads) {
+    bool is_used = false;
+    for (const Workload& workload : workloads) {
+      if (workload.sizes.flag == flag) {
+        options.problems.sizes[workload.name()] = parse_each(items, parse_size);
+        is_used = true;
+      }
+    }
+    if (!is_used) {
+      throw UsageError("it is for a built-in task; with --workload, name that in --tasks");
+    }
+  };
+  return workload_list_flag(sizes.flag, sizes.help, modes, set_sizes);
 }
 
 Flag parameter_flag(const Parameter& parameter, ModeSet modes) {
@@ -66,14 +72,14 @@ std::vector<Flag> workload_flags(const std::vector<Workload>& workloads, ModeSet
     }
     if (!workload.sizes.flag.empty() && !workload.sizes.borrows_flag) {
       claims.add(workload.sizes.flag, workload);
-      flags.push_back(sizes_flag(workload.sizes, workloads, size_modes));
+      flags.push_back(sizes_flag(workload.sizes, size_modes));
     }
   }
   for (const Workload& workload : workloads) {
     // A borrowed flag is still needed when its owner is not in the program.
     const Sizes& sizes = workload.sizes;
     if (sizes.borrows_flag && std::ranges::count(flags, sizes.flag, &Flag::name) == 0) {
-      flags.push_back(sizes_flag(sizes, workloads, size_modes));
+      flags.push_back(sizes_flag(sizes, size_modes));
     }
     for (const Parameter& parameter : workload.parameters) {
       if (claims.add(parameter.flag, workload, parameter.shared ? parameter.key : "")) {

@@ -1,12 +1,11 @@
 #include "app/measure/runner.hpp"
 
 #include <algorithm>
-#include <map>
 #include <span>
 
 #include "app/measure/case_measurer.hpp"
+#include "app/measure/forecast.hpp"
 #include "app/measure/progress.hpp"
-#include "scaling/statistics.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -26,55 +25,54 @@ class Runner {
   Runner(const Plan& plan, const Protocol& protocol, Recording& recording)
       : plan_(&plan), protocol_(&protocol), recording_(&recording) {}
 
-  void run() {
+  void run(const StoredCases& stored) {
     const RunContext& context = recording_->context();
-    const std::vector<Case> cases = unfinished_cases();
-    CaseMeasurer measurer(*protocol_, *recording_);
+    const std::vector<Case> cases = unfinished_cases(stored);
+    Budget unlimited(context.clock);
+    CaseMeasurer measurer(*protocol_, *recording_, unlimited);
     Progress progress(context, cases.size());
     for (std::span left(cases); !left.empty(); left = left.subspan(1)) {
       const Case& planned = left.front();
-      if (const std::optional<SkipDecision> skip = skip_of(planned)) {
-        recording_->skip(planned, skip->kind, skip->reason);
+      if (const std::optional<NoResult> skip = skip_of(planned)) {
+        recording_->add(planned, *skip);
         continue;
       }
       progress.show(planned, left.size(), context.console->err().is_terminal ? ms_for(left) : 0);
-      if (const auto measured = measurer.measure(planned); measured && measured->check.valid) {
-        forecast_.learn(planned, scaling::median(measured->times()));
-      }
+      const CaseOutcome outcome = measurer.measure(planned);
+      recording_->add(planned, outcome);
+      learn(planned, result_of(planned, outcome, *context.hardware));
+      context.after_case();
     }
   }
 
  private:
+  void learn(const Case& planned, const CaseResult& result) {
+    if (result.valid) {
+      forecast_.learn(planned, result.time->median);
+    }
+  }
+
   /// Also learns from the finished ones, so that a resumed run skips what the first would have.
-  std::vector<Case> unfinished_cases() {
-    if (!recording_->context().resumed) {
-      return plan_->cases;
-    }
-    const scaling::Results results = recording_->stored_before();
-    std::map<scaling::CaseKey, const scaling::CaseSamples*> stored;
-    for (const scaling::CaseSamples& earlier : results.cases_of(plan_->dataset())) {
-      stored[{earlier.task, earlier.variant, earlier.size}] = &earlier;
-    }
-    const std::set<scaling::CaseKey> finished = recording_->folder().finished_cases();
+  std::vector<Case> unfinished_cases(const StoredCases& stored) {
     std::vector<Case> cases;
     for (const Case& planned : plan_->cases) {
-      const auto earlier = stored.find(planned.key());
-      if (!finished.contains(planned.key())) {
+      if (plan_->searches(*planned.workload)) {
+        continue;
+      }
+      if (const auto earlier = stored.find(planned.key()); earlier != stored.end()) {
+        learn(planned, earlier->second);
+      } else {
         cases.push_back(planned);
-      } else if (earlier != stored.end() && earlier->second->valid) {
-        forecast_.learn(planned, scaling::median(earlier->second->times_ms));
-      } else if (earlier != stored.end()) {
-        recording_->fault(planned.label() + " gave a wrong result");
       }
     }
-    std::ranges::stable_sort(
-        cases, {}, [this](const Case& planned) { return recording_->stops_in(planned.key()); });
+    std::ranges::stable_sort(cases, {}, [this](const Case& planned) {
+      return stops_in(recording_->folder().attempts(), planned.key());
+    });
     return cases;
   }
 
-  [[nodiscard]] std::optional<SkipDecision> skip_of(const Case& planned) const {
-    return decide_skip(planned, *plan_, forecast_, protocol_->skips,
-                       recording_->context().hardware->cpu);
+  [[nodiscard]] std::optional<NoResult> skip_of(const Case& planned) const {
+    return forecast_.reason_to_skip(planned, plan_->cases);
   }
 
   [[nodiscard]] double ms_for(std::span<const Case> cases) const {
@@ -95,8 +93,9 @@ class Runner {
 
 }  // namespace
 
-void run_cases(const Plan& plan, const Protocol& protocol, Recording& recording) {
-  Runner(plan, protocol, recording).run();
+void run_cases(const Plan& plan, const Protocol& protocol, const StoredCases& stored,
+               Recording& recording) {
+  Runner(plan, protocol, recording).run(stored);
 }
 
 }  // namespace gpubench::app

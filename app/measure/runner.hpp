@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/measure/case_result.hpp"
 #include "app/measure/protocol.hpp"
-#include "app/record/recording.hpp"
 
 namespace gpubench::app {
 
-/// Measures or skips each case of the plan that the recording does not have yet. One failing case
+/// Measures or skips each case whose size the plan gives, unless it is `stored`. One failing case
 /// never ends the others.
-void run_cases(const Plan& plan, const Protocol& protocol, Recording& recording);
+void run_cases(const Plan& plan, const Protocol& protocol, const StoredCases& stored,
+               Recording& recording);
 
 }  // namespace gpubench::app

@@ -59,6 +59,7 @@ TimedRun Sampler::time(std::int64_t iterations) {
   run.ms = run.breakdown.own_ms.value_or(run.ms);
   if (std::exchange(cold_, false)) {
     measurement_.cold_ms = run.ms;
+    after_cold_run_();
   }
   return run;
 }

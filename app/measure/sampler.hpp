@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "app/process/clock.hpp"
 #include "app/record/measurement.hpp"
@@ -17,8 +18,11 @@ inline constexpr int fewest_runs_for_interval = 6;
 class Sampler {
  public:
   /// `wake_ms` is how long the trial's devices must work after idling to reach full speed.
-  Sampler(Trial& trial, Clock clock, double wake_ms = 0)
-      : trial_(&trial), clock_(std::move(clock)), wake_ms_(wake_ms) {}
+  Sampler(Trial& trial, Clock clock, double wake_ms, std::function<void()> after_cold_run)
+      : trial_(&trial),
+        clock_(std::move(clock)),
+        wake_ms_(wake_ms),
+        after_cold_run_(std::move(after_cold_run)) {}
 
   /// Runs up to `count` times unrecorded, and stops early after ten seconds.
   void warm_up(int count);
@@ -43,6 +47,7 @@ class Sampler {
   Trial* trial_;
   Clock clock_;
   double wake_ms_;
+  std::function<void()> after_cold_run_;
   double warm_ms_ = 0;  ///< What a run takes at full speed.
   Measurement measurement_;
   std::int64_t iterations_ = 1;

@@ -11,6 +11,13 @@
 
 namespace gpubench::app {
 
+/// The cases of the same problem that a case is skipped for, if it is far behind one of them.
+enum class Rivals : std::uint8_t {
+  none,
+  thread_counts,  ///< Its own code on other numbers of threads.
+  side,           ///< All on its side, the CPU or the GPU.
+};
+
 /// One task, size and variant.
 struct Case {
   const Workload* workload = nullptr;
@@ -20,6 +27,7 @@ struct Case {
   std::string skip_reason;  ///< Why it cannot run on this machine; empty if it can.
   std::size_t size = 0;
   scaling::SkipKind skip_kind = scaling::SkipKind::Unavailable;
+  Rivals rivals = Rivals::none;
   double run_limit_seconds = 0;          ///< 0 for none.
   std::optional<std::size_t> weak_base;  ///< Weak studies: the size for one worker,
   std::optional<int> scaled_for;         ///< and the workers that `size` was scaled for.

@@ -19,15 +19,16 @@ using scaling::Effort;
 /// may make its own. Compare families, not their addresses.
 struct Family {
   std::string name;
-  std::vector<std::string> tokens;  ///< Spellings in --variants besides its name, usual one first.
+  std::vector<std::string> tokens;  ///< Spellings in --variants besides its name, main one first.
   Effort effort = Effort::Textbook;
   Counted counted = Counted::nothing;
   std::optional<gpu::Runtime> runtime;  ///< Set if the planner gives it devices.
   bool finds_own_gpu = false;           ///< It runs on a GPU that the planner does not pick.
   bool follows_isa = false;             ///< It has a kernel for each instruction set.
   bool uses_blas = false;
-  /// With no thread count asked for, it is one variant on all cores, with no count in its name.
+  /// With no thread count asked for, the variant on all cores has no count in its name.
   bool all_cores_by_default = false;
+  bool is_baseline = false;  ///< It is there to show what tuning gains, and is not expected to win.
 
   [[nodiscard]] bool needs_device() const { return runtime || finds_own_gpu; }
   bool operator==(const Family&) const = default;

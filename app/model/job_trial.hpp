@@ -6,7 +6,7 @@
 
 namespace gpubench::app {
 
-/// DigestSize for one result of a problem. Both calls are untimed, and mean what a Trial's do.
+/// Room for one result of a problem. Both calls are untimed, and mean the same as a Trial's.
 class JobOutput {
  public:
   JobOutput() = default;

@@ -94,8 +94,9 @@ struct Implementation {
 /// All that the rest of the program knows of a task.
 struct Workload {
   scaling::TaskModel model;
-  std::vector<std::string> tokens;  ///< Its spellings in --tasks, the usual one first.
+  std::vector<std::string> tokens;  ///< Its spellings in --tasks, the main one first.
   bool in_thesis_suite = false;
+  bool always_runs = false;  ///< It was asked for by its file, so --tasks need not name it.
   /// The task that this one repeats in another precision. --precision chooses between them.
   std::string same_work_as;
   Sizes sizes;

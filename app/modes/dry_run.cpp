@@ -44,13 +44,16 @@ std::vector<Row> rows_of(const Plan& plan) {
   return rows;
 }
 
-std::string_view what_follows(scaling::Dataset study) {
-  if (study == scaling::Study::Batch) {
+std::string what_follows(const Plan& plan) {
+  if (plan.study == scaling::Study::Batch) {
     return "They are the jobs of these batches:";
   }
-  return study == scaling::search_dataset
-             ? "The search starts from these sizes, and tries these variants at each."
-             : "Skips for time are decided as it runs.";
+  std::vector<std::string> searched;
+  std::ranges::transform(plan.searched, std::back_inserter(searched), &Workload::name);
+  return searched.empty()
+             ? "Skips for time are decided as it runs."
+             : fmt::format("Within --budget, a search goes on from the size shown for {}.",
+                           fmt::join(searched, ", "));
 }
 
 }  // namespace
@@ -70,7 +73,7 @@ Status show_plan(const Invocation& invocation, const Plan& plan) {
   console.print(reporting::table_text(table, console.out().style));
   const auto runnable = std::ranges::count_if(plan.cases, &Case::can_run);
   console.print(fmt::format("\n{} to run, {} to skip. {}\n", runnable,
-                            std::ssize(plan.cases) - runnable, what_follows(plan.dataset())));
+                            std::ssize(plan.cases) - runnable, what_follows(plan)));
   return Status::done;
 }
 

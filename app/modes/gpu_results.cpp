@@ -5,18 +5,15 @@
 #include <algorithm>
 #include <limits>
 
-#include "app/measure/runner.hpp"
+#include "app/modes/default_request.hpp"
 #include "app/modes/dry_run.hpp"
 #include "app/modes/foreign_rows.hpp"
 #include "app/modes/modes.hpp"
 #include "app/modes/resume.hpp"
-#include "app/modes/usual_request.hpp"
+#include "app/modes/sweep.hpp"
 
 namespace gpubench::app {
 namespace {
-
-/// A verdict needs only the best variant.
-constexpr FarBehind all_but_the_best{.ratio = 1.5, .from_ms = 500};
 
 /// The CPU must solve the problem that the GPU solved.
 Settings adopted_settings(const Workload& workload, const Settings& theirs, const Settings& typed) {
@@ -41,7 +38,7 @@ template <typename Rows>
 Request request_for(const Rows& rows, const scaling::SettingsByTask& settings,
                     const Invocation& invocation) {
   const Options& options = invocation.options;
-  Request request = usual_request(invocation);
+  Request request = default_request(invocation);
   for (TaskRequest& task : request.tasks) {
     const std::string& name = task.workload->name();
     task.sizes.clear();
@@ -58,9 +55,7 @@ Request request_for(const Rows& rows, const scaling::SettingsByTask& settings,
     task.run_limit_seconds = options.protocol.max_run_seconds.value_or(0);
   }
   std::erase_if(request.tasks, [](const TaskRequest& task) { return task.sizes.empty(); });
-  request.admits = [asked = !options.variants.requests.empty()](const Family& family) {
-    return !family.needs_device() && (asked || family.effort != Effort::Textbook);
-  };
+  ask_for_fastest_cpu(request);
   return request;
 }
 
@@ -112,17 +107,13 @@ Status judge_against_gpu_results(const Invocation& invocation) {
   if (invocation.dry_run) {
     return show_plan(invocation, plan);
   }
-  Protocol protocol = usual_protocol(invocation.options);
-  if (invocation.options.variants.requests.empty()) {
-    protocol.skips = all_but_the_best;
-  }
   Recording recording(invocation.context(), plan);
   if (!imported) {
     const auto whole = invocation.program.interrupts->defer();
     invocation.console().notes(recording.folder().import_gpu_rows(std::move(rows)));
-    recording.remember("gpu_rows", "imported");
+    recording.writer().remember("gpu_rows", "imported");
   }
-  run_cases(plan, protocol, recording);
+  measure_plan(invocation, plan, recording);
   return recording.finish();
 }
 

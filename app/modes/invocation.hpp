@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/cli/options.hpp"
+#include "app/modes/own_workloads.hpp"
 #include "app/process/status.hpp"
 #include "app/record/run_context.hpp"
 
@@ -24,6 +25,8 @@ struct Program {
   Console* console = nullptr;
   Interrupts* interrupts = nullptr;
   std::optional<std::string> default_gpu;
+  std::function<std::vector<Workload>(const Options&, const Hardware&, Console&)> load_workloads =
+      load_own_workloads;
   std::function<Status(const Invocation&)> measure = measure_here;
   /// Called between cases, when nothing is being timed.
   std::function<void()> after_case = [] {};

@@ -6,15 +6,9 @@
 
 namespace gpubench::app {
 
-/// Strong scaling, weak scaling and granularity.
+/// Strong scaling, weak scaling, granularity, --crossover and --what-if.
 [[nodiscard]] Status sweep(const Invocation& invocation);
-[[nodiscard]] bool has_task_without_sizes(const Invocation& invocation);
-/// Strong scaling with such a task.
-[[nodiscard]] Status sweep_open_ended(const Invocation& invocation);
-/// The CPU's best variants at growing sizes, for the ceilings of cards.
-[[nodiscard]] Status measure_for_ceilings(const Invocation& invocation);
 [[nodiscard]] Status judge_against_gpu_results(const Invocation& invocation);
-[[nodiscard]] Status search_for_crossovers(const Invocation& invocation);
 [[nodiscard]] Status run_batches(const Invocation& invocation);
 [[nodiscard]] Status measure_limits(const Invocation& invocation);
 

@@ -1,54 +1,46 @@
 #include "app/modes/own_workloads.hpp"
 
 #include <algorithm>
+#include <iterator>
 
-#include "app/cli/flags.hpp"
-#include "app/cli/parse.hpp"
 #include "app/workloads/external/workload.hpp"
 
 namespace gpubench::app {
-namespace {
 
-external::Loading loading_of(const Options& options) {
-  return {.files = options.problems.workload_files,
-          .python = options.problems.python,
-          .timeout_seconds =
-              options.protocol.case_timeout_seconds.value_or(external::usual_timeout_seconds),
-          .gpu = options.devices.gpu,
-          .tries_gpu_variants = options.mode == Mode::crossover || options.devices.required};
+std::vector<Workload> load_own_workloads(const Options& options, const Hardware& hardware,
+                                         Console& console) {
+  return external::load_workloads(
+      {.files = options.problems.workload_files,
+       .python = options.problems.python,
+       .timeout_seconds =
+           options.protocol.case_timeout_seconds.value_or(external::default_timeout_seconds),
+       .gpu = options.devices.gpu,
+       .tries_gpu_variants = options.mode == Mode::crossover || options.devices.required,
+       .keeps_processes = options.mode == Mode::crossover},
+      hardware, console);
 }
 
-}  // namespace
-
-bool must_load_workloads(const Invocation& invocation) {
-  return !invocation.options.problems.workload_files.empty() &&
-         std::ranges::none_of(invocation.program.workloads, external::is_external);
-}
-
-Status measure_with_own_workloads(const Invocation& invocation) {
-  const Options& options = invocation.options;
-  Program program = invocation.program;
-  if (std::ranges::count(options.arguments, "--tasks") == 0) {
-    if (!options.problems.parameters.empty()) {
-      throw UsageError(
-          "--seed and the like set up the built-in tasks; with --workload, name those in --tasks");
-    }
-    // So that --variants offers only what can run.
-    for (Workload& built_in : program.workloads) {
-      built_in.implementations.clear();
-    }
+std::vector<Workload> with_own_workloads(std::vector<Workload> built_in, std::vector<Workload> own,
+                                         const CommandLine& line) {
+  const bool keeps_built_in = line.has("--tasks");
+  if (!keeps_built_in && !line.options.problems.parameters.empty()) {
+    throw UsageError(
+        "--seed and the like set up the built-in tasks; with --workload, name those in --tasks");
   }
-  for (Workload& own :
-       external::load_workloads(loading_of(options), invocation.hardware, invocation.console())) {
-    if (std::ranges::count(program.workloads, own.name(), &Workload::name) > 0) {
+  std::vector<Workload> all = std::move(built_in);
+  const auto built_in_count = std::ssize(all);
+  for (Workload& workload : own) {
+    if (std::ranges::count(all, workload.name(), &Workload::name) > 0) {
       throw UsageError("--workload: a task is named after its file, and there is already a task " +
-                       own.name() + "; rename the file");
+                       workload.name() + "; rename the file");
     }
-    program.workloads.push_back(std::move(own));
+    workload.always_runs = true;
+    all.push_back(std::move(workload));
   }
-  return measure_here({program, parse_options(options.arguments, flag_table(program.workloads)),
-                       invocation.hardware, invocation.resumed, invocation.destination,
-                       invocation.dry_run});
+  if (!keeps_built_in) {
+    all.erase(all.begin(), all.begin() + built_in_count);
+  }
+  return all;
 }
 
 }  // namespace gpubench::app

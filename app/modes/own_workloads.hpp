@@ -2,15 +2,20 @@
 
 // --workload: people's own code, beside or in place of the built-in tasks.
 
-#include "app/modes/invocation.hpp"
+#include <vector>
+
+#include "app/cli/parse.hpp"
+#include "app/process/console.hpp"
 
 namespace gpubench::app {
 
-/// Whether --workload names files that the program does not have yet.
-[[nodiscard]] bool must_load_workloads(const Invocation& invocation);
+/// A workload for each file of --workload.
+[[nodiscard]] std::vector<Workload> load_own_workloads(const Options& options,
+                                                       const Hardware& hardware, Console& console);
 
-/// Loads those files, reads the flags again now that their tasks and variants are known, and
-/// measures as the flags ask.
-[[nodiscard]] Status measure_with_own_workloads(const Invocation& invocation);
+/// The workloads that the flags can name: `own`, and the built-in ones too if --tasks is given.
+[[nodiscard]] std::vector<Workload> with_own_workloads(std::vector<Workload> built_in,
+                                                       std::vector<Workload> own,
+                                                       const CommandLine& line);
 
 }  // namespace gpubench::app

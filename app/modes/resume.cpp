@@ -5,15 +5,12 @@
 
 #include <algorithm>
 
-#include "app/cli/parse.hpp"
-#include "app/modes/crossover/after_sweep.hpp"
 #include "app/record/describe_run.hpp"
 #include "app/record/private_paths.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/results_folder.hpp"
 
 namespace gpubench::app {
-namespace {
 
 void require_same_machine_and_build(const scaling::RunRecord& run, const Hardware& hardware) {
   const scaling::MachineRecord here = describe_machine(hardware, run.machine.name);
@@ -25,37 +22,26 @@ void require_same_machine_and_build(const scaling::RunRecord& run, const Hardwar
   }
 }
 
-}  // namespace
-
-std::optional<Invocation> interrupted_invocation(const Program& program, const Options& options,
-                                                 const std::vector<FlagGroup>& flags) {
-  const std::filesystem::path& folder = options.destination.folder;
-  const std::optional<scaling::RunRecord> run = reporting::resumable_run(folder);
+std::optional<scaling::RunRecord> run_to_resume(const std::filesystem::path& folder) {
+  std::optional<scaling::RunRecord> run = reporting::resumable_run(folder);
   if (!run && !reporting::has_results(folder)) {
     throw reporting::FileError(folder, "there is no run here to resume");
   }
-  if (!run) {
-    program.console->note("nothing to resume: every run in this folder is finished");
-    return std::nullopt;
-  }
-  const bool has_plan =
-      scaling::can_resume(run->dataset()) || run->options.contains(std::string(follows_sweep_key));
-  if (!has_plan || run->command_line.empty()) {
+  if (run && (!scaling::can_resume(run->dataset()) || run->command_line.empty())) {
     throw UsageError(
         fmt::format("--resume: the unfinished run has no plan to go on with; run it again: {}",
                     fmt::join(run->command_line, " ")));
   }
-  std::vector<std::string> arguments(run->command_line.begin() + 1, run->command_line.end());
-  std::ranges::transform(arguments, arguments.begin(), with_home_expanded);
-  Invocation invocation{program, parse_options(arguments, flags), program.probe_hardware(), run};
-  require_same_machine_and_build(*run, invocation.hardware);
-  invocation.destination.folder = folder;
-  invocation.destination.machine = run->machine.name;
-  invocation.dry_run = options.dry_run;
-  return invocation;
+  return run;
 }
 
-void require_same_conditions(const Invocation& invocation, const Plan& plan) {
+std::vector<std::string> arguments_of(const scaling::RunRecord& run) {
+  std::vector<std::string> arguments(run.command_line.begin() + 1, run.command_line.end());
+  std::ranges::transform(arguments, arguments.begin(), with_home_expanded);
+  return arguments;
+}
+
+void require_same_plan(const Invocation& invocation, const Plan& plan) {
   if (!invocation.resumed) {
     return;
   }
@@ -65,17 +51,10 @@ void require_same_conditions(const Invocation& invocation, const Plan& plan) {
       throw UsageError(fmt::format("--resume: {} has changed since the run began", subject));
     }
   }
-}
-
-void require_same_plan(const Invocation& invocation, const Plan& plan) {
-  if (!invocation.resumed) {
-    return;
-  }
-  require_same_conditions(invocation, plan);
   const auto is_same = [](const Case& planned, const scaling::PlannedCase& stored) {
     return planned.key() == scaling::CaseKey{stored.task, stored.variant, stored.size};
   };
-  if (!std::ranges::equal(plan.cases, invocation.resumed->plan, is_same)) {
+  if (!std::ranges::equal(plan.cases, run.plan, is_same)) {
     throw UsageError(
         "--resume: the run began with another plan; start it as it was started, with "
         "the same program and number of ranks");

@@ -1,17 +1,18 @@
 #include "app/modes/sweep.hpp"
 
+#include <algorithm>
+
 #include "app/measure/runner.hpp"
+#include "app/measure/search/search.hpp"
+#include "app/modes/default_request.hpp"
 #include "app/modes/dry_run.hpp"
 #include "app/modes/modes.hpp"
 #include "app/modes/resume.hpp"
-#include "app/modes/usual_request.hpp"
+#include "app/plan/candidates.hpp"
+#include "app/plan/thread_counts.hpp"
 
 namespace gpubench::app {
 namespace {
-
-/// Up to twelve CPUs, no count but one thread is this far behind, so it thins out only the sweeps
-/// of large machines.
-constexpr FarBehind middle_thread_counts{.ratio = 8, .from_ms = 250, .keeps_scaling = true};
 
 void ask_for_weak_scaling(Request& request, const StudyOptions& study) {
   request.study = scaling::Study::Weak;
@@ -39,25 +40,81 @@ void ask_for_granularity(Request& request, const Options& options) {
   }
 }
 
+void ask_for_crossover(Request& request) {
+  request.origin = scaling::Origin::Search;
+  request.filters.emplace_back(keep_comparable);
+  if (request.variants.requests.empty()) {
+    request.filters.emplace_back(drop_baselines);
+  }
+}
+
 /// Whoever types threads, sizes or a time limit gets every case of them.
-bool chooses_its_own_cases(const Options& options) {
+bool may_spare_thread_counts(const Options& options) {
   return options.mode == Mode::strong && options.problems.preset != Preset::thesis &&
          options.problems.sizes.empty() && options.variants.threads.empty() &&
          options.variants.requests.empty() && !options.protocol.max_run_seconds;
+}
+
+/// The three ways of asking for a search differ only in which tasks they leave to it.
+bool is_left_to_search(const TaskRequest& task, const Options& options) {
+  return options.mode == Mode::crossover || (options.mode == Mode::strong && task.sizes.empty()) ||
+         (options.mode == Mode::what_if && !options.problems.sizes.contains(task.workload->name()));
+}
+
+void leave_to_search(TaskRequest& task, const Options& options) {
+  const std::vector<std::size_t>& own = task.workload->sizes.standard;
+  task.sizes = {own.empty() ? 1 : std::ranges::min(own)};
+  task.run_limit_seconds = options.protocol.max_run_seconds.value_or(0);
+  task.is_searched = true;
+}
+
+double budget_seconds(const Options& options) {
+  return options.study.budget_seconds.value_or(options.problems.preset == Preset::quick ? 10 : 60);
 }
 
 }  // namespace
 
 Request sweep_request(const Invocation& invocation) {
   const Options& options = invocation.options;
-  Request request = usual_request(invocation);
+  Request request = default_request(invocation);
   if (options.mode == Mode::weak || options.mode == Mode::weak_granularity) {
     ask_for_weak_scaling(request, options.study);
   }
   if (options.mode == Mode::granularity || options.mode == Mode::weak_granularity) {
     ask_for_granularity(request, options);
   }
+  if (options.mode == Mode::crossover) {
+    ask_for_crossover(request);
+  }
+  if (options.mode == Mode::what_if) {
+    ask_for_fastest_cpu(request);
+  }
+  if (options.mode == Mode::crossover || options.mode == Mode::what_if) {
+    request.default_threads = thread_ladder(invocation.hardware.cpu);
+  }
+  if (may_spare_thread_counts(options)) {
+    request.rivals = Rivals::thread_counts;
+  }
+  for (TaskRequest& task : request.tasks) {
+    if (is_left_to_search(task, options)) {
+      leave_to_search(task, options);
+    }
+  }
+  if (options.mode == Mode::strong && options.study.budget_seconds &&
+      std::ranges::none_of(request.tasks, &TaskRequest::is_searched)) {
+    throw UsageError("--budget has no effect where every task has its sizes");
+  }
   return request;
+}
+
+void measure_plan(const Invocation& invocation, const Plan& plan, Recording& recording) {
+  const Options& options = invocation.options;
+  const StoredCases stored = review_stored_cases(recording, plan.dataset());
+  run_cases(plan,
+            options.mode == Mode::what_if ? short_protocol(options) : default_protocol(options),
+            stored, recording);
+  search_sizes(plan, short_protocol(options), {budget_seconds(options), options.devices.budget},
+               stored, recording);
 }
 
 Status sweep(const Invocation& invocation, const Request& request) {
@@ -66,12 +123,8 @@ Status sweep(const Invocation& invocation, const Request& request) {
   if (invocation.dry_run) {
     return show_plan(invocation, plan);
   }
-  Protocol protocol = usual_protocol(invocation.options);
-  if (chooses_its_own_cases(invocation.options)) {
-    protocol.skips = middle_thread_counts;
-  }
   Recording recording(invocation.context(), plan);
-  run_cases(plan, protocol, recording);
+  measure_plan(invocation, plan, recording);
   return recording.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "app/mpi/launch.hpp"
 
+#include <filesystem>
 #include <iostream>
 #include <thread>
 
@@ -13,9 +14,10 @@ namespace gpubench::app::mpi {
 namespace {
 
 void serve(const Program& program, const World& world) {
+  const std::vector<FlagGroup> flags = flag_table(program.workloads);
   const auto invocation_of = [&](const Order& order) {
     return Invocation{
-        program, parse_options(order.texts, flag_table(program.workloads)),
+        program, resolve_options(read_command_line(order.texts, flags), program.workloads),
         order.header.step == Step::fleet ? program.probe_hardware() : probe_rank_hardware()};
   };
   std::optional<RankWorker> worker;
@@ -30,6 +32,12 @@ void serve(const Program& program, const World& world) {
     }
     worker->carry_out(order).send_to(0);
   }
+}
+
+/// Only --resume needs this program again. All else is for the gpubench beside it.
+Launcher launcher_of(const Program& program, const World& world) {
+  const std::filesystem::path self = program.console->launcher().program.front();
+  return {{self.parent_path() / "gpubench"}, {"mpirun", "-n", std::to_string(world.size()), self}};
 }
 
 }  // namespace
@@ -47,10 +55,13 @@ Status run(const Program& program, const World& world, const std::vector<std::st
     return Status::done;
   }
   // Launchers give rank 0 a terminal even when their own output goes to a file.
-  static Console plain({&std::cout}, {&std::cerr});
+  static Console plain({&std::cout}, {&std::cerr}, launcher_of(program, world));
   Program leader = program;
   leader.console = &plain;
   leader.probe_hardware = probe_rank_hardware;
+  leader.load_workloads = [](auto&&...) -> std::vector<Workload> {
+    throw UsageError("--workload has no effect on a problem that is split over ranks");
+  };
   leader.measure = [&](const Invocation& invocation) {
     return invocation.options.study.fleet
                ? lead_fleet({leader, invocation.options, program.probe_hardware(),

@@ -147,8 +147,8 @@ void require_meaning(const Options& options) {
         "gpubench-mpi measures strong scaling, --weak-scale and --fleet; use gpubench for the "
         "rest");
   }
-  for (const char* flag : {"--workload", "--threads", "--p2p", "--host-memory", "--gpu-policy",
-                           "--weak-gustafson-strict"}) {
+  for (const char* flag :
+       {"--threads", "--p2p", "--host-memory", "--gpu-policy", "--weak-gustafson-strict"}) {
     if (std::ranges::count(options.arguments, flag) > 0) {
       throw UsageError(fmt::format("{} has no effect on a problem that is split over ranks", flag));
     }

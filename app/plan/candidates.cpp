@@ -3,28 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "app/process/status.hpp"
 
 namespace gpubench::app {
-namespace {
-
-std::vector<Case> candidates_on(bool gpu_side, std::vector<Case> cases, const Hardware& hardware) {
-  // A verdict ignores a variant that has one device several times.
-  std::erase_if(cases, [&](const Case& planned) {
-    return !planned.can_run() || is_on_gpu(planned.variant, hardware) != gpu_side ||
-           planned.variant.repeats_a_device();
-  });
-  const auto is_textbook = [](const Case& planned) {
-    return planned.variant.family->effort == Effort::Textbook;
-  };
-  if (!std::ranges::all_of(cases, is_textbook)) {
-    std::erase_if(cases, is_textbook);
-  }
-  return cases;
-}
-
-}  // namespace
 
 std::string why_no_gpu(const std::vector<Case>& cases, const Hardware& hardware) {
   for (const Case& planned : cases) {
@@ -41,28 +25,44 @@ std::string why_no_gpu(const std::vector<Case>& cases, const Hardware& hardware)
                                : absent->skip_reason;
 }
 
-void keep_candidates(Plan& plan, const Request& request, const Hardware& hardware) {
-  std::vector<Case> kept;
-  bool any_gpu = false;
-  for (const TaskRequest& task : request.tasks) {
-    const std::vector<Case> cases = plan.cases_of(*task.workload);
-    const std::vector<Case> cpus = candidates_on(false, cases, hardware);
-    const std::vector<Case> gpus = candidates_on(true, cases, hardware);
-    any_gpu = any_gpu || !gpus.empty();
-    if (request.needs_both_sides && (cpus.empty() || gpus.empty())) {
-      plan.notes.push_back(task.workload->name() + " is left out: it needs a variant on each side");
-      continue;
+void drop_baselines(Plan& plan, const Hardware& hardware) {
+  std::set<std::pair<const Workload*, bool>> sides_with_others;
+  for (const Case& planned : plan.cases) {
+    if (planned.can_run() && !planned.variant.family->is_baseline) {
+      sides_with_others.emplace(planned.workload, is_on_gpu(planned.variant, hardware));
     }
-    kept.insert(kept.end(), cpus.begin(), cpus.end());
-    kept.insert(kept.end(), gpus.begin(), gpus.end());
   }
-  if (kept.empty()) {
-    throw UsageError("the search needs a CPU variant and a GPU variant that can run" +
-                     (any_gpu ? ""
-                              : fmt::format(" ({}); with no GPU, try --gpu-results",
-                                            why_no_gpu(plan.cases, hardware))));
+  std::erase_if(plan.cases, [&](const Case& planned) {
+    return planned.variant.family->is_baseline &&
+           sides_with_others.contains({planned.workload, is_on_gpu(planned.variant, hardware)});
+  });
+}
+
+void keep_comparable(Plan& plan, const Hardware& hardware) {
+  const std::string gpu_absence = why_no_gpu(plan.cases, hardware);
+  std::erase_if(plan.cases, [](const Case& planned) { return planned.variant.repeats_a_device(); });
+  std::set<const Workload*> on_cpu;
+  std::set<const Workload*> on_gpu;
+  for (const Case& planned : plan.cases) {
+    if (planned.can_run()) {
+      (is_on_gpu(planned.variant, hardware) ? on_gpu : on_cpu).insert(planned.workload);
+    }
   }
-  plan.cases = std::move(kept);
+  std::set<const Workload*> left_out;
+  std::erase_if(plan.cases, [&](const Case& planned) {
+    const bool is_one_sided =
+        !on_cpu.contains(planned.workload) || !on_gpu.contains(planned.workload);
+    if (is_one_sided && left_out.insert(planned.workload).second) {
+      plan.notes.push_back(planned.workload->name() +
+                           " is left out: it needs a variant on each side");
+    }
+    return is_one_sided;
+  });
+  if (plan.cases.empty()) {
+    throw UsageError(
+        "the search needs a CPU variant and a GPU variant that can run" +
+        (on_gpu.empty() ? fmt::format(" ({}); with no GPU, try --gpu-results", gpu_absence) : ""));
+  }
 }
 
 }  // namespace gpubench::app

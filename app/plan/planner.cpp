@@ -7,7 +7,6 @@
 #include <set>
 
 #include "app/plan/candidates.hpp"
-#include "app/plan/jobs.hpp"
 #include "app/plan/memory_check.hpp"
 #include "app/plan/plan_notes.hpp"
 #include "app/plan/variant_selector.hpp"
@@ -79,7 +78,7 @@ std::vector<Case> sized_cases(const TaskRequest& task, const Request& request,
 void check_memory(Case& planned, const Request& request, const Hardware& hardware) {
   const Footprint footprint = planned.footprint();
   planned.skip_for_memory(host_shortage(footprint.problem + footprint.trial, hardware));
-  if (planned.can_run() && !request.as_jobs) {
+  if (planned.can_run() && request.scheduling == Scheduling::exclusive) {
     planned.skip_for_memory(device_shortage(planned, request.devices.budget, hardware));
   }
 }
@@ -115,6 +114,10 @@ void require_work(const Plan& plan, const Request& request) {
 
 }  // namespace
 
+bool Plan::searches(const Workload& workload) const {
+  return std::ranges::count(searched, &workload) > 0;
+}
+
 std::vector<Case> Plan::cases_of(const Workload& workload) const {
   std::vector<Case> own;
   std::ranges::copy_if(cases, std::back_inserter(own),
@@ -141,14 +144,13 @@ Plan make_plan(const Request& request, const Hardware& hardware) {
     require_gpu(plan, request, hardware);
   }
   require_work(plan, request);
-  if (request.candidates_only) {
-    keep_candidates(plan, request, hardware);
+  for (const PlanFilter& filter : request.filters) {
+    filter(plan, hardware);
   }
-  if (request.same_cases_for_all) {
-    skip_incomplete_variants(plan.cases);
-  }
-  if (request.as_jobs) {
-    mark_jobs_over_budget(plan.cases, request.devices.budget, hardware);
+  for (const TaskRequest& task : request.tasks) {
+    if (task.is_searched && !plan.cases_of(*task.workload).empty()) {
+      plan.searched.push_back(task.workload);
+    }
   }
   std::ranges::copy(notes_on(plan.cases, request, hardware), std::back_inserter(plan.notes));
   return plan;

@@ -15,8 +15,11 @@ struct Plan {
   std::vector<std::string> notes;
   std::map<std::string, std::string> resume_conditions;
   scaling::Origin origin = scaling::Origin::Sweep;
+  /// The tasks whose cases are only at the size from which a search starts.
+  std::vector<const Workload*> searched;
 
   [[nodiscard]] scaling::Dataset dataset() const { return {study, origin}; }
+  [[nodiscard]] bool searches(const Workload& workload) const;
   [[nodiscard]] std::vector<Case> cases_of(const Workload& workload) const;
 };
 

@@ -3,6 +3,7 @@
 // What a mode asks of the planner. Nothing here names a mode, a preset or a flag.
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -10,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "app/model/workload.hpp"
+#include "app/model/case.hpp"
 #include "app/plan/memory_budget.hpp"
 #include "cpu/isa.hpp"
 #include "kernels/pool/policy.hpp"
@@ -18,11 +19,14 @@
 
 namespace gpubench::app {
 
+struct Plan;
+
 struct TaskRequest {
   const Workload* workload = nullptr;
   std::set<std::size_t> sizes;
   Settings settings;
   double run_limit_seconds = 0;  ///< A case predicted to take longer is skipped; 0 for no limit.
+  bool is_searched = false;  ///< A search chooses its sizes, and starts from the one in `sizes`.
 };
 
 struct VariantRequest {
@@ -33,7 +37,7 @@ struct VariantRequest {
 
 struct WantedVariants {
   std::vector<VariantRequest> requests;  ///< With none, every family.
-  std::vector<int> threads;              ///< With none, the usual counts.
+  std::vector<int> threads;              ///< With none, the default counts.
   std::vector<cpu::Isa> isas;
   std::vector<bool> peer_access{true};
   std::vector<bool> pinned{false};
@@ -56,6 +60,14 @@ struct WeakScaling {
   bool sequential_at_every_size = false;
 };
 
+enum class Scheduling : std::uint8_t {
+  exclusive,  ///< Each case has the machine to itself.
+  pooled,     ///< Each is one job among many, which goes to whichever device has room.
+};
+
+/// Drops or skips some of a plan's cases, as the last step of making it.
+using PlanFilter = std::function<void(Plan&, const Hardware&)>;
+
 struct Request {
   scaling::Study study = scaling::Study::Strong;  ///< With the origin, it names the raw file.
   scaling::Origin origin = scaling::Origin::Sweep;
@@ -63,22 +75,17 @@ struct Request {
   WantedVariants variants;
   WantedDevices devices;
 
-  /// The usual counts of textbook and tuned families. Libraries get `thread_ladder`.
-  std::vector<int> usual_threads{1};
+  /// The default counts of textbook and tuned families. Libraries get `thread_ladder`.
+  std::vector<int> default_threads{1};
   std::vector<int> elements_per_thread;
   std::optional<WeakScaling> weak;
   /// Other families take no part, even if asked for by name.
   std::function<bool(const Family&)> admits = [](const Family& /*any*/) { return true; };
 
-  /// Keeps only what could be its side's fastest: cases that can run, on distinct devices, and
-  /// textbook ones only on a side that has no other.
-  bool candidates_only = false;
-  /// Leaves out a task whose candidates are not both on the CPU and on a GPU.
-  bool needs_both_sides = false;
-  /// Each case is one job among many, which goes to whichever device has room.
-  bool as_jobs = false;
-  /// A variant runs every task and size that any other does, or none.
-  bool same_cases_for_all = false;
+  Scheduling scheduling = Scheduling::exclusive;
+  /// For the cases that can be spared. A typed thread count never can.
+  Rivals rivals = Rivals::none;
+  std::vector<PlanFilter> filters;
 
   /// Those whose sizes were typed, for a note on any that end up with no case.
   std::vector<const Workload*> given_sizes;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "app/plan/thread_counts.hpp"
+#include "app/process/status.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -18,7 +20,7 @@ std::vector<int> doubling_up_to(int most) {
 
 std::vector<int> choose_threads(const Request& request) {
   std::vector<int> counts =
-      request.variants.threads.empty() ? request.usual_threads : request.variants.threads;
+      request.variants.threads.empty() ? request.default_threads : request.variants.threads;
   std::ranges::sort(counts);
   return counts;
 }
@@ -71,6 +73,24 @@ std::string cpu_skip_reason(const Variant& variant, const Hardware& hardware) {
   return "";
 }
 
+/// One thread, the fast cores, and the top of the range. That is every count on a desktop.
+bool is_needed_for_scaling(int threads, const host::Topology& cpu) {
+  return threads == 1 || threads == cpu.fast_cores || 8 * threads >= cpu.usable_cores;
+}
+
+void require_distinct_names(const std::vector<Case>& cases) {
+  std::map<std::string, const Family*> owners;
+  for (const Case& planned : cases) {
+    const auto [owner, is_new] = owners.emplace(planned.variant.name(), planned.variant.family);
+    if (!is_new) {
+      throw UsageError(fmt::format(
+          "{}: {} is the name of a variant, and of another on that many threads; rename {} or {}",
+          planned.workload->name(), owner->first, owner->second->name,
+          planned.variant.family->name));
+    }
+  }
+}
+
 }  // namespace
 
 VariantSelector::VariantSelector(const Request& request, const Hardware& hardware)
@@ -86,14 +106,11 @@ bool VariantSelector::has_typed_count(const Family& family) const {
          });
 }
 
-std::vector<int> VariantSelector::usual_thread_counts(const Family& family) const {
+std::vector<int> VariantSelector::default_thread_counts(const Family& family) const {
   const host::Topology& cpu = hardware_->cpu;
   const bool typed = !request_->variants.threads.empty();
-  if (family.all_cores_by_default && !typed) {
-    return {std::min(cpu.usable_cpus, cpu.thread_limit)};
-  }
-  std::vector<int> counts =
-      family.effort == Effort::Library && !typed ? thread_ladder(cpu) : threads_;
+  const bool takes_ladder = family.effort == Effort::Library || family.all_cores_by_default;
+  std::vector<int> counts = takes_ladder && !typed ? thread_ladder(cpu) : threads_;
   const int most = counts.back();
   int limit = typed ? most : cpu.thread_limit;
   if (family.uses_blas && hardware_->blas) {
@@ -107,9 +124,9 @@ std::vector<int> VariantSelector::usual_thread_counts(const Family& family) cons
   return counts;
 }
 
-std::vector<int> VariantSelector::usual_worker_counts(const Family& family) const {
+std::vector<int> VariantSelector::default_worker_counts(const Family& family) const {
   if (family.counted == Counted::threads) {
-    return usual_thread_counts(family);
+    return default_thread_counts(family);
   }
   if (family.counted == Counted::devices) {
     std::vector<int> counts(
@@ -122,16 +139,16 @@ std::vector<int> VariantSelector::usual_worker_counts(const Family& family) cons
 
 std::set<int> VariantSelector::worker_counts(const Family& family) const {
   std::set<int> counts;
-  bool usual_ones = request_->variants.requests.empty();
+  bool default_ones = request_->variants.requests.empty();
   for (const VariantRequest& request : request_->variants.requests) {
     if (*request.family == family && request.workers) {
       counts.insert(*request.workers);
     } else if (*request.family == family) {
-      usual_ones = true;
+      default_ones = true;
     }
   }
-  if (usual_ones) {
-    std::ranges::copy(usual_worker_counts(family), std::inserter(counts, counts.end()));
+  if (default_ones) {
+    std::ranges::copy(default_worker_counts(family), std::inserter(counts, counts.end()));
   }
   return counts;
 }
@@ -139,9 +156,7 @@ std::set<int> VariantSelector::worker_counts(const Family& family) const {
 std::vector<Variant> VariantSelector::with_settings(const Family& family) const {
   const WantedVariants& asked = request_->variants;
   std::vector<Variant> variants{
-      {.family = &family,
-       .shares_cores = request_->as_jobs,
-       .count_in_name = !family.all_cores_by_default || has_typed_count(family)}};
+      {.family = &family, .shares_cores = request_->scheduling == Scheduling::pooled}};
   if (family.follows_isa && !asked.isas.empty()) {
     vary(variants, &Variant::forced_isa, asked.isas);
   }
@@ -156,7 +171,26 @@ std::vector<Variant> VariantSelector::with_settings(const Family& family) const 
     vary(variants, &Variant::elements_per_thread, request_->elements_per_thread);
   }
   vary(variants, &Variant::workers, worker_counts(family));
+  if (family.all_cores_by_default && !has_typed_count(family) && !variants.empty()) {
+    // From all cores down, so that the counts that are far behind show before one thread is tried.
+    std::ranges::reverse(variants);
+    variants.front().count_in_name = false;
+  }
   return variants;
+}
+
+Rivals VariantSelector::rivals_of(const Variant& variant, const TaskRequest& task) const {
+  const Family& family = *variant.family;
+  if (family.counted == Counted::threads && has_typed_count(family)) {
+    return Rivals::none;
+  }
+  if (task.is_searched || request_->rivals == Rivals::side) {
+    return Rivals::side;
+  }
+  if (family.all_cores_by_default) {
+    return variant.count_in_name ? Rivals::thread_counts : Rivals::none;
+  }
+  return is_needed_for_scaling(variant.threads(), hardware_->cpu) ? Rivals::none : request_->rivals;
 }
 
 std::string VariantSelector::assign_devices(Variant& variant) const {
@@ -169,7 +203,7 @@ std::string VariantSelector::assign_devices(Variant& variant) const {
     return cpu_skip_reason(variant, *hardware_);
   }
   // The jobs of a single-device variant are spread over all of the devices.
-  const bool as_jobs = request_->as_jobs;
+  const bool as_jobs = request_->scheduling == Scheduling::pooled;
   const DeviceList list = family.counted == Counted::devices || as_jobs
                               ? devices_.several(*family.runtime)
                               : devices_.single(*family.runtime);
@@ -205,9 +239,11 @@ std::vector<Case> VariantSelector::cases(const TaskRequest& task) const {
                      .skip_reason = skip_reason,
                      .skip_kind = over_limit.empty() ? scaling::SkipKind::Unavailable
                                                      : scaling::SkipKind::ThreadLimit,
+                     .rivals = rivals_of(variant, task),
                      .run_limit_seconds = task.run_limit_seconds});
     }
   }
+  require_distinct_names(all);
   return all;
 }
 

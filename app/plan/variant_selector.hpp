@@ -21,10 +21,11 @@ class VariantSelector {
 
  private:
   [[nodiscard]] std::set<int> worker_counts(const Family& family) const;
-  [[nodiscard]] std::vector<int> usual_worker_counts(const Family& family) const;
-  [[nodiscard]] std::vector<int> usual_thread_counts(const Family& family) const;
+  [[nodiscard]] std::vector<int> default_worker_counts(const Family& family) const;
+  [[nodiscard]] std::vector<int> default_thread_counts(const Family& family) const;
   [[nodiscard]] bool has_typed_count(const Family& family) const;
   [[nodiscard]] std::vector<Variant> with_settings(const Family& family) const;
+  [[nodiscard]] Rivals rivals_of(const Variant& variant, const TaskRequest& task) const;
   /// Gives the variant its devices. Returns why it cannot run, or "".
   [[nodiscard]] std::string assign_devices(Variant& variant) const;
 

@@ -36,8 +36,9 @@ std::string message(std::string_view lead, std::string_view text, const Console:
 
 }  // namespace
 
-Console Console::standard() {
-  return {describe(std::cout, STDOUT_FILENO), describe(std::cerr, STDERR_FILENO)};
+Console Console::standard(Launcher launcher) {
+  return {describe(std::cout, STDOUT_FILENO), describe(std::cerr, STDERR_FILENO),
+          std::move(launcher)};
 }
 
 void Console::write(const Stream& stream, std::string_view text) {

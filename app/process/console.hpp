@@ -12,6 +12,12 @@
 
 namespace gpubench::app {
 
+/// The words with which a person starts the program.
+struct Launcher {
+  std::vector<std::string> program{"gpubench"};
+  std::vector<std::string> resuming = program;  ///< Other, if the run needs mpirun to go on.
+};
+
 /// Tables go to one stream; progress, notes and errors to the other. Any thread may call it.
 class Console {
  public:
@@ -21,9 +27,10 @@ class Console {
     reporting::Terminal style;
   };
 
-  Console(Stream out, Stream err) : out_(out), err_(err) {}
+  Console(Stream out, Stream err, Launcher launcher = {})
+      : out_(out), err_(err), launcher_(std::move(launcher)) {}
   /// stdout and stderr, with colour where they are terminals and NO_COLOR is not set.
-  [[nodiscard]] static Console standard();
+  [[nodiscard]] static Console standard(Launcher launcher);
 
   /// Whole lines that are already safe to print. The first throws if they cannot be written.
   void print(std::string_view lines);
@@ -37,6 +44,9 @@ class Console {
   /// Shows a line that the next output overwrites. Only on a terminal.
   void show_status(std::string_view text);
 
+  /// How the program was started, for the commands that it suggests.
+  [[nodiscard]] const Launcher& launcher() const { return launcher_; }
+
   [[nodiscard]] const Stream& out() const { return out_; }
   [[nodiscard]] const Stream& err() const { return err_; }
 
@@ -45,6 +55,7 @@ class Console {
 
   Stream out_;
   Stream err_;
+  Launcher launcher_;
   std::mutex mutex_;
   bool status_shown_ = false;
   std::set<std::string> noted_;

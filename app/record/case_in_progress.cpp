@@ -59,15 +59,20 @@ CaseInProgress::~CaseInProgress() {
   log_->end();
 }
 
-std::optional<std::string> reason_to_give_up(const AttemptLog& log, const scaling::CaseKey& key) {
+int stops_in(const AttemptLog& log, const scaling::CaseKey& key) {
+  return log.count(key, Stop::Interrupted) + log.count(key, Stop::Killed) +
+         log.count(key, Stop::Crashed);
+}
+
+std::optional<NoResult> reason_to_give_up(const AttemptLog& log, const scaling::CaseKey& key) {
   if (log.count(key, Stop::Crashed) > 0) {
-    return "it ended the process; another --resume tries it again";
+    return NoResult{.reason = "it ended the process; another --resume tries it again"};
   }
   if (log.count(key, Stop::Killed) >= most_kills) {
-    return fmt::format(
-        "the process was killed {} times while measuring it, perhaps for lack of memory; another "
-        "--resume tries it again",
-        most_kills);
+    return NoResult{.reason = fmt::format("the process was killed {} times while measuring it, "
+                                          "perhaps for lack of memory; another "
+                                          "--resume tries it again",
+                                          most_kills)};
   }
   return std::nullopt;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
+#include "app/record/case_outcome.hpp"
 #include "reporting/store/attempt_log.hpp"
 
 namespace gpubench::app {
@@ -20,8 +20,11 @@ class CaseInProgress {
   reporting::AttemptLog* log_;
 };
 
-/// Why the run should not try the case again; none if it should.
-[[nodiscard]] std::optional<std::string> reason_to_give_up(const reporting::AttemptLog& log,
-                                                           const scaling::CaseKey& key);
+/// How often this run's earlier processes ended in the case. A resumed run leaves such cases last.
+[[nodiscard]] int stops_in(const reporting::AttemptLog& log, const scaling::CaseKey& key);
+
+/// The failure to record for a case that would only end the process again; none if it should run.
+[[nodiscard]] std::optional<NoResult> reason_to_give_up(const reporting::AttemptLog& log,
+                                                        const scaling::CaseKey& key);
 
 }  // namespace gpubench::app

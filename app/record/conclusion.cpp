@@ -51,7 +51,7 @@ bool conclude(Console& console, const Destination& destination, std::optional<sc
                                        console.out().style));
   console.print(reporting::slow_nodes_text(results, console.out().style));
   // The command and the path stay on one line each, so that they can be copied.
-  const NextStep next = next_step(results, analysis, answered, folder);
+  const NextStep next = next_step(results, analysis, answered, folder, console.launcher());
   console.print_aside(fmt::format("Next, {}:\n  {}\nCharts and tables: {}\n", next.purpose,
                                   reporting::printable(next.command),
                                   reporting::printable(report.string())));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/model/trial.hpp"
+#include "kernels/telemetry.hpp"
 
 namespace gpubench::app {
 
@@ -19,6 +20,7 @@ struct Measurement {
   std::vector<TimedRun> runs;
   Check check;  ///< Valid only if the first and the last run both were.
   Findings findings;
+  std::vector<gpu::ClockReport> clocks;
 
   [[nodiscard]] std::vector<double> times() const {
     std::vector<double> all;

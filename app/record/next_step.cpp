@@ -1,8 +1,11 @@
 #include "app/record/next_step.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 #include "app/record/private_paths.hpp"
 #include "app/record/run_context.hpp"
@@ -15,6 +18,9 @@ namespace {
 using scaling::Analysis;
 using scaling::Results;
 using scaling::Study;
+
+constexpr double budget_raise = 4;
+constexpr double least_raised_budget = 60;
 
 std::string shell_word(const std::string& text) {
   constexpr std::string_view plain =
@@ -29,19 +35,81 @@ std::string shell_word(const std::string& text) {
   return quoted + '\'';
 }
 
-/// The flags that name the latest run's own workloads; empty if it had none. The recorded
-/// command line has each flag and each value as a word of its own, also those of a config file.
-std::string workload_flags(const Results& results) {
-  if (results.runs.empty()) {
-    return "";
+std::string shell_words(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
+  return fmt::to_string(fmt::join(quoted, " "));
+}
+
+using FlagNames = std::set<std::string_view>;
+
+/// The run's flags and their values, apart from `dropped` and those that only say where it went. A
+/// recorded command line has each as a word of its own, also those of a config file.
+std::vector<std::string> flags_of(const scaling::RunRecord& run, FlagNames dropped) {
+  dropped.insert({"--results-dir", "--append"});
+  std::vector<std::string> words;
+  bool is_kept = false;
+  for (const std::string& word : run.command_line) {
+    is_kept = word.starts_with("--") ? !dropped.contains(word) : is_kept;
+    if (is_kept) {
+      words.push_back(with_home_expanded(word));
+    }
   }
-  const std::vector<std::string>& words = results.runs.back().command_line;
-  std::string flags;
-  for (auto word = std::ranges::find(words, "--workload");
-       word != words.end() && (flags.empty() || !word->starts_with("--")); ++word) {
-    flags += ' ' + shell_word(with_home_expanded(*word));
+  return words;
+}
+
+/// Null if the folder has only rows from elsewhere.
+const scaling::RunRecord* latest_judged_run(const Results& results) {
+  const auto run = std::find_if(results.runs.rbegin(), results.runs.rend(), [](const auto& one) {
+    return one.study == Study::Strong && one.origin != scaling::Origin::GpuResults;
+  });
+  return run == results.runs.rend() ? nullptr : &*run;
+}
+
+/// --crossover for the latest run's code, tasks and settings.
+std::string crossover_flags(const Results& results, FlagNames dropped) {
+  const scaling::RunRecord* const run = latest_judged_run(results);
+  if (run == nullptr) {
+    return "--crossover";
   }
-  return flags;
+  dropped.insert({"--crossover", "--quick", "--preset", "--fleet", "--physical-cores", "--runs",
+                  "--warmup", "--max-run-time"});
+  bool sizes_chose_tasks = false;
+  for (const std::string& word : run->command_line) {
+    if (word.starts_with("--") && word.ends_with("sizes")) {
+      dropped.insert(word);
+      sizes_chose_tasks = std::ranges::count(run->command_line, "--workload") == 0;
+    }
+  }
+  if (sizes_chose_tasks) {
+    dropped.insert({"--tasks", "--precision"});  // A task's own name says its precision.
+  }
+  std::vector<std::string> words = flags_of(*run, dropped);
+  words.insert(words.begin(), "--crossover");
+  if (sizes_chose_tasks) {
+    words.emplace_back("--tasks");
+    for (const auto& [task, facts] : run->tasks) {
+      words.push_back(task);
+    }
+  }
+  return shell_words(words);
+}
+
+/// The latest run again, if its budget left an answer unsettled.
+std::optional<NextStep> longer_search(const Results& results) {
+  const scaling::RunRecord* const run = latest_judged_run(results);
+  if (run == nullptr || run->unsettled_tasks.empty()) {
+    return std::nullopt;
+  }
+  const auto given = run->options.find(std::string(budget_key));
+  double seconds = 0;
+  if (given != run->options.end()) {
+    std::istringstream(given->second) >> seconds;
+  }
+  std::vector<std::string> words = flags_of(*run, {"--budget"});
+  words.emplace_back("--budget");
+  words.push_back(fmt::format("{:.0f}", std::max(least_raised_budget, budget_raise * seconds)));
+  return NextStep{"to give the search the time that it needs", shell_words(words)};
 }
 
 bool is_measured_here(const Analysis& analysis) {
@@ -66,8 +134,11 @@ const scaling::CeilingRow* highest_ceiling_that_pays(const Analysis& analysis) {
 NextStep export_step() { return {"to put it in a document", "--export markdown answer.md"}; }
 
 NextStep after_comparison(const Results& results, const Analysis& analysis) {
-  if (is_measured_here(analysis) && !analysis.datasets.contains(scaling::search_dataset)) {
-    return {"to find the size from which the GPU wins", "--crossover" + workload_flags(results)};
+  const scaling::RunRecord* const run = latest_judged_run(results);
+  const bool was_searched = analysis.datasets.contains(scaling::search_dataset) ||
+                            (run != nullptr && !run->searched_tasks.empty());
+  if (is_measured_here(analysis) && !was_searched) {
+    return {"to find the size from which the GPU wins", crossover_flags(results, {})};
   }
   if (!scaling::price_of(analysis.what_if.prices, scaling::priced_gpu)) {
     return {"for the answer in money, with your own prices", "--recalc --price cpu=0.40,gpu=1.20"};
@@ -102,19 +173,21 @@ NextStep after_verdict(const Results& results, const Analysis& analysis) {
     return {"to judge timings from a rented card", "--recalc --gpu-results FILE"};
   }
   return {"on a rented card, to measure what it really gains",
-          "--crossover" + workload_flags(results)};
+          // Those that are dropped are about this machine, or leave out its GPU variants.
+          crossover_flags(results, {"--machine", "--variants", "--threads", "--simd", "--gpu",
+                                    "--gpus", "--what-if", "--price"})};
 }
 
 /// Gives only the flags of the command.
 NextStep choose(const Results& results, const Analysis& analysis, std::optional<Study> only) {
-  const std::vector<scaling::UnfinishedRun> unfinished = scaling::unfinished_runs(results);
-  if (std::ranges::any_of(unfinished, scaling::can_resume, &scaling::UnfinishedRun::dataset)) {
-    return {"to measure the rest", "--resume"};
-  }
   if (results.any_invalid()) {
     return {"to list the invalid results", "--verify"};
   }
-  if ((!only || *only == Study::Strong) && !analysis.verdict.sizes.empty()) {
+  const bool is_judged = !only || *only == Study::Strong;
+  if (const std::optional<NextStep> longer = is_judged ? longer_search(results) : std::nullopt) {
+    return *longer;
+  }
+  if (is_judged && !analysis.verdict.sizes.empty()) {
     return after_verdict(results, analysis);
   }
   if (only == Study::Limits && !analysis.datasets.contains(Study::Strong)) {
@@ -126,9 +199,12 @@ NextStep choose(const Results& results, const Analysis& analysis, std::optional<
 }  // namespace
 
 NextStep next_step(const Results& results, const Analysis& analysis, std::optional<Study> only,
-                   const std::filesystem::path& folder) {
-  NextStep step = choose(results, analysis, only);
-  step.command.insert(0, "gpubench ");
+                   const std::filesystem::path& folder, const Launcher& launcher) {
+  const bool resumes = std::ranges::any_of(scaling::unfinished_runs(results), scaling::can_resume,
+                                           &scaling::UnfinishedRun::dataset);
+  NextStep step =
+      resumes ? NextStep{"to measure the rest", "--resume"} : choose(results, analysis, only);
+  step.command.insert(0, shell_words(resumes ? launcher.resuming : launcher.program) + ' ');
   if (folder != Destination().folder) {
     step.command += " --results-dir " + shell_word(folder.string());
   }

@@ -3,10 +3,15 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
+#include "app/process/console.hpp"
 #include "scaling/analysis.hpp"
 
 namespace gpubench::app {
+
+/// Where `RunRecord::options` keeps the seconds that a size search was given.
+inline constexpr std::string_view budget_key = "budget";
 
 struct NextStep {
   std::string purpose;  ///< Completes "Next, ...".
@@ -16,6 +21,6 @@ struct NextStep {
 /// The one command that would add most to the answer of a study, or of the whole folder.
 [[nodiscard]] NextStep next_step(const scaling::Results& results, const scaling::Analysis& analysis,
                                  std::optional<scaling::Study> only,
-                                 const std::filesystem::path& folder);
+                                 const std::filesystem::path& folder, const Launcher& launcher);
 
 }  // namespace gpubench::app

@@ -102,10 +102,12 @@ std::optional<RunRecord> resumable_run(const fs::path& folder) {
     }
   }
   std::vector<RunRecord> runs = read_runs(folder);
-  // A short run with no plan to go on with must not hide a long one that has.
+  // A short run that cannot go on, or a search that only has failures, must not hide a sweep.
   // Clang 14 cannot compile the subrange that the ranges form returns.
-  std::stable_partition(runs.begin(), runs.end(),
-                        [](const RunRecord& run) { return !scaling::can_resume(run.dataset()); });
+  std::stable_partition(runs.begin(), runs.end(), [](const RunRecord& run) {
+    return !scaling::can_resume(run.dataset()) ||
+           (run.finished && run.origin == scaling::Origin::Search);
+  });
   const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& candidate) {
     return candidate.dataset() != scaling::gpu_results_dataset &&
            (!candidate.finished || with_failures.contains(candidate.id));

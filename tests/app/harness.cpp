@@ -16,16 +16,19 @@ struct ScriptedProblem : app::Problem {
 
 class ScriptedTrial : public app::Trial {
  public:
-  ScriptedTrial(std::function<app::Breakdown()> run, std::function<bool()> is_right)
-      : run_(std::move(run)), is_right_(std::move(is_right)) {}
+  ScriptedTrial(std::function<app::Breakdown()> run, std::function<bool()> is_right,
+                std::function<void()> rest)
+      : run_(std::move(run)), is_right_(std::move(is_right)), rest_(std::move(rest)) {}
 
   void reset() override {}
   app::Breakdown run() override { return run_(); }
   app::Check check() override { return {is_right_(), 0, 1}; }
+  void rest() override { rest_(); }
 
  private:
   std::function<app::Breakdown()> run_;
   std::function<bool()> is_right_;
+  std::function<void()> rest_;
 };
 
 app::Hardware simulated_hardware() {
@@ -52,7 +55,7 @@ Outcome AppTest::gpubench(const std::string& flags) {
   }
   std::ostringstream out;
   std::ostringstream err;
-  app::Console console({&out, on_terminal}, {&err, on_terminal});
+  app::Console console({&out, on_terminal}, {&err, on_terminal}, launcher);
   app::Interrupts interrupts;
   app::Program wired = program;
   wired.console = &console;
@@ -107,7 +110,8 @@ void ScriptedTest::script(std::vector<app::Workload> workloads) {
       return variant.family->runtime ? app::Breakdown{gpu::Phases{0, ms / 4, ms / 2, ms / 4}}
                                      : app::Breakdown{};
     };
-    return std::make_unique<ScriptedTrial>(run, [this, variant] { return is_right(variant); });
+    return std::make_unique<ScriptedTrial>(
+        run, [this, variant] { return is_right(variant); }, [this, variant] { on_rest(variant); });
   };
   for (app::Workload& workload : workloads) {
     workload.make_problem = app::make_problem<ScriptedProblem>;

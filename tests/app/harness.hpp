@@ -21,6 +21,7 @@ class AppTest : public Workspace {
 
   app::Program program;
   bool on_terminal = false;
+  app::Launcher launcher;
 };
 
 /// The same on a scripted machine, with one task whose runs only advance a scripted clock.
@@ -40,6 +41,7 @@ class ScriptedTest : public AppTest {
   /// What one run takes. It may throw.
   std::function<double(const app::Variant&, double size)> run_ms = [](auto&&...) { return 2.0; };
   std::function<bool(const app::Variant&)> is_right = [](auto&&) { return true; };
+  std::function<void(const app::Variant&)> on_rest = [](auto&&) {};
 };
 
 }  // namespace gpubench::test

@@ -59,7 +59,7 @@ void script(Split& split, const std::string& fault) {
 }  // namespace
 
 int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): a crash fails the test.
-  Program program = standard_program();
+  Program program = standard_program(words[0]);
   const std::string fault = variable("TEST_FAULT").value_or("");
   if (const auto tick = variable("TEST_TICK")) {
     program.clock = [step = std::stod(*tick), now = std::make_shared<double>()] {

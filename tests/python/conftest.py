@@ -32,6 +32,8 @@ def reference(x):
 class Bench:
     def __init__(self, folder):
         self.folder = folder
+        # Otherwise each CPU variant has a case for several thread counts, which vary by machine.
+        self.limits = {"OMP_THREAD_LIMIT": "1"}
 
     def write(self, text, name="mine.py"):
         (self.folder / name).write_text(PREAMBLE + textwrap.dedent(text))
@@ -41,6 +43,7 @@ class Bench:
 
     def start(self, flags):
         environment = dict(os.environ, GPUBENCH_PYTHON=sys.executable, CUDA_VISIBLE_DEVICES="")
+        environment.update(self.limits)
         return subprocess.Popen(
             [PROGRAM, *flags.split()],
             cwd=self.folder,

@@ -160,7 +160,7 @@ def test_a_variants_tolerances_replace_the_files(bench):
 
 def test_a_near_miss_is_measured_on_and_its_tolerance_admits_it(bench):
     text = """
-        def size(n): return min(n, 64)
+        def size(n): return max(16, min(n, 64))
         def setup(n): return np.ones(n)
 
         @gpubench.cpu

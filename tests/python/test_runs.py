@@ -1,9 +1,11 @@
 """Whole runs of a person's own workload."""
 
 import os
+import os
 import re
 import shutil
 import signal
+import sys
 import subprocess
 import time
 from pathlib import Path
@@ -46,9 +48,10 @@ def wait_until(condition):
 def test_the_readmes_example_runs_as_it_stands_and_recalculates_without_its_file(bench):
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
     (bench.folder / "mine.py").write_text(example)
-    said = bench.run("--workload mine.py --budget 30")  # Importing CuPy can take seconds of it.
+    bench.limits.clear()
+    said = bench.run("--workload mine.py --budget 10")
     assert "No GPU ran" in said
-    assert {"16", "32", "64"} <= bench.values("InputSize", Variant="numpy", IsValid="True")
+    assert {"1", "2", "4"} <= bench.values("InputSize", Variant="numpy", IsValid="True")
     assert bench.values("Variant", "skipped.csv") == {"cupy"}
 
     results = bench.folder / "results"
@@ -67,6 +70,38 @@ def test_the_crossover_of_known_times_is_found(bench, mode):
     bench.run(f"--workload scripted --budget 600 {mode}")
     (row,) = bench.rows("crossover_analysis.csv", Baseline="BestCpu", GpuVariant="BestGpu")
     assert 300 < int(row["CrossoverSize"]) <= 330
+
+
+def test_one_thread_competes_in_a_sweep_too(bench):
+    if len(os.sched_getaffinity(0)) == 1:
+        pytest.skip("there is only one CPU")
+    script = SCRIPTED.replace("ms=$n", "ms=$((n * OMP_NUM_THREADS))")
+    (bench.folder / "scripted").write_text(script)
+    (bench.folder / "scripted").chmod(0o755)
+    bench.limits.clear()
+    bench.run("--workload scripted --sizes 2 --runs 2")
+    assert bench.values("BestCpuVariant", "verdict.csv") == {"host_1"}
+
+
+def test_a_search_starts_where_the_code_works_and_ends_a_call_that_overruns(bench):
+    bench.write("""
+        def setup(n): return np.arange(n, dtype=float)
+
+        @gpubench.cpu
+        def mine(x):
+            open(f"pid-{len(x)}-{os.getpid()}", "w").close()
+            time.sleep(600 if len(x) == 16 else 0)
+            return x[1] * np.std(x[2:], ddof=1)
+        """)
+    said = bench.run("--workload mine.py --budget 8 --python " + sys.executable)
+    assert bench.values("InputSize", Validated="True") == bench.values("InputSize") == {"4", "8"}
+    assert bench.values("Kind", "skipped.csv") == {"too_slow"}
+    assert f"{PROGRAM} --workload mine.py --python " in said
+    assert " --budget 60 " in said
+    processes = [
+        {file.name.split("-")[2] for file in bench.folder.glob(f"pid-{size}-*")} for size in (4, 8)
+    ]
+    assert processes[0] == processes[1]
 
 
 def test_times_of_an_earlier_version_never_speak_for_the_present_one(bench):
@@ -127,6 +162,7 @@ def test_typed_threads_name_the_variants_and_reach_them(bench):
             open(f"threads-{gpubench.threads()}-{os.environ['OMP_NUM_THREADS']}", "w").close()
             return x + 1
         """)
+    bench.limits.clear()
     bench.measure("--threads 1,3")
     assert bench.values("Variant", "summary.csv") == {"mine_1", "mine_3"}
     assert {"threads-1-1", "threads-3-3"} <= {file.name for file in bench.folder.iterdir()}

@@ -9,6 +9,7 @@
 #include "app/modes/modes.hpp"
 #include "app/modes/resume.hpp"
 #include "app/plan/memory_check.hpp"
+#include "app/record/case_in_progress.hpp"
 #include "app/record/recording.hpp"
 
 namespace gpubench::app {
@@ -60,14 +61,16 @@ class BatchRunner {
     const std::set<scaling::CaseKey> finished = recording_.folder().finished_cases();
     for (const Case& planned : whole_->plan.cases) {
       if (!planned.can_run() && !finished.contains(planned.key())) {
-        recording_.skip(planned, planned.skip_kind, planned.skip_reason);
+        recording_.add(planned, NoResult{planned.skip_kind, planned.skip_reason});
       }
     }
     const std::vector<const Batch*> batches = unfinished_batches();
     for (std::size_t number = 1; number <= batches.size(); ++number) {
       const Batch& batch = *batches[number - 1];
       announce(fmt::format("Batch {} of {}: {}", number, batches.size(), batch.label()));
-      recording_.attempt_whole(stored_key(batch), batch.kinds.front(), [&] { measure(batch); });
+      if (const std::optional<NoResult> absence = try_batch(batch)) {
+        recording_.add(batch.kinds.front(), *absence);
+      }
     }
     const Status status = recording_.finish();
     if (status == Status::done && !any_completed_) {
@@ -79,7 +82,7 @@ class BatchRunner {
  private:
   /// Also reviews the finished ones, so that a resumed run ends as a whole one would have.
   std::vector<const Batch*> unfinished_batches() {
-    const scaling::Results saved = recording_.stored_before();
+    const scaling::Results saved = recording_.writer().stored_before();
     const std::optional<scaling::RunRecord>& resumed = invocation_->resumed;
     std::vector<const Batch*> unfinished;
     for (const Batch& batch : whole_->batches) {
@@ -94,7 +97,7 @@ class BatchRunner {
       }
     }
     std::ranges::stable_sort(unfinished, {}, [this](const Batch* batch) {
-      return recording_.stops_in(stored_key(*batch));
+      return stops_in(recording_.folder().attempts(), stored_key(*batch));
     });
     return unfinished;
   }
@@ -108,6 +111,15 @@ class BatchRunner {
     }
   }
 
+  std::optional<NoResult> try_batch(const Batch& batch) {
+    reporting::AttemptLog& log = recording_.folder().attempts();
+    if (std::optional<NoResult> failure = reason_to_give_up(log, stored_key(batch))) {
+      return failure;
+    }
+    const CaseInProgress in_progress(log, stored_key(batch));
+    return attempt(batch.kinds.front(), [&] { measure(batch); });
+  }
+
   void measure(const Batch& batch) {
     while (problems_.size() < batch.kinds.size()) {
       const Case& kind = batch.kinds[problems_.size()];
@@ -118,7 +130,7 @@ class BatchRunner {
       recording_.start_devices(batch.devices);
       result = run_in_waves(batch, whole_->order, problems_, *invocation_);
     } catch (const gpu::Unavailable& reason) {
-      recording_.remember(batch.key(), "skipped");
+      recording_.writer().remember(batch.key(), "skipped");
       throw gpu::Unavailable(batch.label() + ": " + reason.what());
     }
     if (result.waves > 1 &&

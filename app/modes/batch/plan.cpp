@@ -166,7 +166,8 @@ BatchPlan plan_batches(const Invocation& invocation) {
   const std::uint64_t seed = seed_parameter().number_in(options.problems.parameters);
   Request request = batch_request(invocation);
   const std::vector<Case> kinds = choose_kinds(request, invocation.hardware, jobs, seed);
-  request.same_cases_for_all = true;
+  request.filters.insert(request.filters.begin(),
+                         [](Plan& plan, const Hardware&) { skip_incomplete_variants(plan.cases); });
   request.notes.push_back(describe(kinds));
   request.resume_conditions["the mix of jobs that fits in memory"] = describe(kinds);
 

@@ -6,7 +6,8 @@
 #include <set>
 
 #include "app/cli/variant_tokens.hpp"
-#include "app/modes/usual_request.hpp"
+#include "app/modes/default_request.hpp"
+#include "app/plan/jobs.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -42,9 +43,9 @@ std::vector<VariantRequest> single_job_variants(std::vector<VariantRequest> aske
   return requests;
 }
 
-/// Every variant gets the same jobs, so the usual tasks are those that all the named variants have,
-/// or with none named, those with a tuned variant on each side and a textbook one on the GPU.
-void keep_usual_tasks(Request& request) {
+/// Every variant gets the same jobs, so the default tasks are those that all the named variants
+/// have, or with none named, those with a tuned variant on each side and a textbook one on the GPU.
+void keep_default_tasks(Request& request) {
   std::vector<const Family*> needed;
   for (const VariantRequest& asked : request.variants.requests) {
     if (asked.by_name) {
@@ -98,13 +99,13 @@ void spell_out(WantedDevices& devices, std::vector<std::string>& notes) {
 
 Request batch_request(const Invocation& invocation) {
   const ProblemOptions& problems = invocation.options.problems;
-  Request request = usual_request(invocation);
+  Request request = default_request(invocation);
   request.study = scaling::Study::Batch;
-  request.as_jobs = true;
+  request.scheduling = Scheduling::pooled;
   std::vector<VariantRequest>& variants = request.variants.requests;
   variants = single_job_variants(variants, invocation.program.workloads);
   if (problems.tasks.empty() && problems.sizes.empty()) {
-    keep_usual_tasks(request);
+    keep_default_tasks(request);
   }
   for (TaskRequest& task : request.tasks) {
     if (!problems.sizes.contains(task.workload->name())) {
@@ -115,6 +116,9 @@ Request batch_request(const Invocation& invocation) {
     variants.push_back({best_cpu_family(request.tasks, invocation.hardware), 1});
   }
   spell_out(request.devices, request.notes);
+  request.filters = {[budget = request.devices.budget](Plan& plan, const Hardware& hardware) {
+    mark_jobs_over_budget(plan.cases, budget, hardware);
+  }};
   return request;
 }
 

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 import signal
 import sys
 
@@ -25,4 +26,6 @@ def main() -> None:
     os.environ.setdefault("GPUBENCH_PYTHON", sys.executable)
     add_nvidias_wheels_to_library_path()
     program = os.path.join(os.path.dirname(__file__), "bin", "gpubench")
-    os.execv(program, ["gpubench", *sys.argv[1:]])
+    # The commands that it suggests begin with this name.
+    name = "gpubench" if shutil.which("gpubench") == sys.argv[0] else sys.argv[0]
+    os.execv(program, [name, *sys.argv[1:]])

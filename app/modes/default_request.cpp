@@ -1,16 +1,16 @@
-#include "app/modes/usual_request.hpp"
+#include "app/modes/default_request.hpp"
 
 #include <algorithm>
 
+#include "app/plan/candidates.hpp"
 #include "app/plan/thread_counts.hpp"
-#include "app/workloads/external/workload.hpp"
 
 namespace gpubench::app {
 namespace {
 
-constexpr double usual_run_limit_seconds = 5;
+constexpr double default_run_limit_seconds = 5;
 
-std::vector<int> usual_threads(Preset preset, const host::Topology& cpu) {
+std::vector<int> default_threads(Preset preset, const host::Topology& cpu) {
   switch (preset) {
     case Preset::thesis:
       return {1, 2, 4, 6, 8, 12};
@@ -35,7 +35,7 @@ bool is_chosen_task(const std::string& task, const Invocation& invocation) {
   const ProblemOptions& problems = invocation.options.problems;
   const Workload& workload =
       *std::ranges::find(invocation.program.workloads, task, &Workload::name);
-  if (external::is_external(workload)) {
+  if (workload.always_runs) {
     return true;
   }
   if (!problems.tasks.empty() || !problems.workload_files.empty()) {
@@ -69,6 +69,27 @@ const std::string& work_of(const Workload& workload) {
   return workload.same_work_as.empty() ? workload.name() : workload.same_work_as;
 }
 
+/// At the typed sizes, or else the preset's.
+TaskRequest default_task(const Workload& workload, const Options& options) {
+  const ProblemOptions& problems = options.problems;
+  const auto typed = problems.sizes.find(workload.name());
+  const bool is_typed = typed != problems.sizes.end();
+  const std::vector<std::size_t>& built_in =
+      problems.preset == Preset::quick ? workload.sizes.quick : workload.sizes.standard;
+  const std::vector<std::size_t>& sizes = is_typed ? typed->second : built_in;
+  const bool unlimited = is_typed || workload.sizes.chosen_by_user ||
+                         options.study.typed_weak_base || problems.preset == Preset::thesis;
+  TaskRequest task{
+      &workload,
+      {sizes.begin(), sizes.end()},
+      workload.settings_from(problems.parameters),
+      options.protocol.max_run_seconds.value_or(unlimited ? 0 : default_run_limit_seconds)};
+  if (!is_typed && problems.preset == Preset::node) {
+    task.sizes.insert(workload.sizes.large.begin(), workload.sizes.large.end());
+  }
+  return task;
+}
+
 }  // namespace
 
 std::vector<const Workload*> chosen_workloads(const Invocation& invocation) {
@@ -95,34 +116,14 @@ std::vector<const Workload*> chosen_workloads(const Invocation& invocation) {
   return chosen;
 }
 
-TaskRequest usual_task(const Workload& workload, const Options& options) {
-  const ProblemOptions& problems = options.problems;
-  const auto typed = problems.sizes.find(workload.name());
-  const bool is_typed = typed != problems.sizes.end();
-  const std::vector<std::size_t>& built_in =
-      problems.preset == Preset::quick ? workload.sizes.quick : workload.sizes.standard;
-  const std::vector<std::size_t>& sizes = is_typed ? typed->second : built_in;
-  const bool unlimited = is_typed || external::is_external(workload) ||
-                         options.study.typed_weak_base || problems.preset == Preset::thesis;
-  TaskRequest task{
-      &workload,
-      {sizes.begin(), sizes.end()},
-      workload.settings_from(problems.parameters),
-      options.protocol.max_run_seconds.value_or(unlimited ? 0 : usual_run_limit_seconds)};
-  if (!is_typed && problems.preset == Preset::node) {
-    task.sizes.insert(workload.sizes.large.begin(), workload.sizes.large.end());
-  }
-  return task;
-}
-
-Request usual_request(const Invocation& invocation) {
+Request default_request(const Invocation& invocation) {
   const Options& options = invocation.options;
   const Preset preset = options.problems.preset;
   Request request{.variants = options.variants,
                   .devices = options.devices,
-                  .usual_threads = usual_threads(preset, invocation.hardware.cpu)};
+                  .default_threads = default_threads(preset, invocation.hardware.cpu)};
   for (const Workload* workload : chosen_workloads(invocation)) {
-    request.tasks.push_back(usual_task(*workload, options));
+    request.tasks.push_back(default_task(*workload, options));
   }
   for (const Workload& workload : invocation.program.workloads) {
     // Sizes that another precision of the task uses are not wasted.
@@ -142,13 +143,28 @@ Request usual_request(const Invocation& invocation) {
   return request;
 }
 
-Protocol usual_protocol(const Options& options) {
+void ask_for_fastest_cpu(Request& request) {
+  request.admits = [](const Family& family) { return !family.needs_device(); };
+  if (request.variants.requests.empty()) {
+    request.rivals = Rivals::side;
+    request.filters.emplace_back(drop_baselines);
+  }
+}
+
+Protocol default_protocol(const Options& options) {
   const bool quick = options.problems.preset == Preset::quick;
   return {.warm_ups = options.protocol.warm_ups.value_or(quick ? 1 : 3),
           .wakes_gpus = !options.protocol.warm_ups,
-          .usual_runs = quick ? 5 : 10,
+          .default_runs = quick ? 5 : 10,
           .exact_runs = options.protocol.runs,
           .target_error_percent = options.protocol.target_error_percent};
+}
+
+Protocol short_protocol(const Options& options) {
+  Protocol protocol = default_protocol(options);
+  protocol.warm_ups = options.protocol.warm_ups.value_or(1);
+  protocol.default_runs = fewest_runs_for_interval;
+  return protocol;
 }
 
 }  // namespace gpubench::app

@@ -12,12 +12,14 @@ namespace gpubench::app {
 
 [[nodiscard]] std::vector<const Workload*> chosen_workloads(const Invocation& invocation);
 
-/// At the typed sizes, or else the preset's.
-[[nodiscard]] TaskRequest usual_task(const Workload& workload, const Options& options);
-
 /// Strong scaling of the chosen tasks and variants.
-[[nodiscard]] Request usual_request(const Invocation& invocation);
+[[nodiscard]] Request default_request(const Invocation& invocation);
 
-[[nodiscard]] Protocol usual_protocol(const Options& options);
+/// Narrows it to what could be the CPU's fastest.
+void ask_for_fastest_cpu(Request& request);
+
+[[nodiscard]] Protocol default_protocol(const Options& options);
+/// With the fewest runs that give an interval, for where time is better spent on larger sizes.
+[[nodiscard]] Protocol short_protocol(const Options& options);
 
 }  // namespace gpubench::app
