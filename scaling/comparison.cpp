@@ -91,6 +91,32 @@ std::vector<Pair> pair_cases(const Results& before, const Results& after, bool b
   return pairs;
 }
 
+/// Two searches choose different sizes. There, a variant has vanished only if it failed, or if it
+/// has no size left.
+void drop_sizes_not_chosen(std::vector<Pair>& pairs, const Results& before, const Results& after) {
+  Names searched;
+  for (const Results* results : {&before, &after}) {
+    for (const RunRecord& run : results->runs) {
+      if (run.dataset() == Study::Strong) {
+        searched.insert(run.searched_tasks.begin(), run.searched_tasks.end());
+      }
+    }
+  }
+  std::set<std::pair<std::string_view, std::string_view>> compared;  // By task and variant.
+  for (const Pair& pair : pairs) {
+    if (pair.before && pair.after && pair.dataset == Study::Strong) {
+      compared.insert({pair.after->task, pair.after->variant});
+    }
+  }
+  std::erase_if(pairs, [&](const Pair& pair) {
+    const CaseSamples* old = pair.after || pair.dataset != Study::Strong ? nullptr : pair.before;
+    return old && searched.contains(old->task) && compared.contains({old->task, old->variant}) &&
+           std::ranges::none_of(after.skips, [old](const Skip& skip) {
+             return skip.failed() && skip.task == old->task && skip.variant == old->variant;
+           });
+  });
+}
+
 std::optional<double> valid_median(const CaseSamples* measured) {
   return measured && measured->valid ? std::optional(median(measured->times_ms)) : std::nullopt;
 }
@@ -297,7 +323,8 @@ Comparison compare(const Results& old_results, const Results& new_results,
     comparison.notes.emplace_back("Crossover, imported, batch and limit results are not compared.");
   }
 
-  const std::vector<Pair> pairs = pair_cases(old_results, new_results, by_machine);
+  std::vector<Pair> pairs = pair_cases(old_results, new_results, by_machine);
+  drop_sizes_not_chosen(pairs, old_results, new_results);
   for (const Pair& pair : pairs) {
     comparison.cases.push_back(describe(pair, by_machine));
   }

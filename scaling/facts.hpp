@@ -67,7 +67,7 @@ struct ProblemFacts {
 };
 
 inline constexpr std::string_view flops_unit = "GFLOP/s";
-inline constexpr double usual_checksum_tolerance = 1e-5;
+inline constexpr double default_checksum_tolerance = 1e-5;
 inline constexpr double tf32_checksum_tolerance = 2e-3;
 
 /// What holds for a task at every size.
@@ -75,7 +75,7 @@ struct TaskFacts {
   std::string throughput_unit;  ///< 10^9 units of work a second: "GFLOP/s", "Gcell/s", "GB/s".
   std::string size_unit;        ///< What the size is: "side", "length", "order".
   std::string limit;            ///< The `Limit::quantity` that bounds it.
-  double checksum_tolerance = usual_checksum_tolerance;  ///< Relative; 0 is exact.
+  double checksum_tolerance = default_checksum_tolerance;  ///< Relative; 0 is exact.
   std::optional<Precision> precision;  ///< Under `Tf32`, the CPU's rows are `Fp32`.
 
   bool operator==(const TaskFacts&) const = default;

@@ -94,7 +94,7 @@ CaseSamples CaseSamples::named_after(const Sample& sample) {
 void CaseSamples::add(const Sample& sample) {
   pool(*this, sample);
   last_run_number = std::max(last_run_number, sample.run_number);
-  foreign = foreign || sample.is_foreign();
+  foreign = foreign || sample.foreign.value_or(false);
   times_ms.push_back(sample.time_ms);
 }
 
@@ -106,7 +106,7 @@ void CaseSamples::add(const CaseSamples& more) {
 }
 
 std::string_view CaseSamples::conflict_with(const Sample& sample) const {
-  return conflict(*this, sample, sample.is_foreign());
+  return conflict(*this, sample, sample.foreign.value_or(false));
 }
 
 std::string_view CaseSamples::conflict_with(const CaseSamples& more) const {

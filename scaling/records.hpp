@@ -99,15 +99,9 @@ struct Sample {
   VariantFacts facts;
   ProblemFacts problem;
   bool validated = true;  ///< False where nobody checked the output; `valid` is then true.
-
-  /// Whether something other than gpubench timed it. gpubench gives each of its rows a run and a
-  /// count of repetitions. It adds an error or a checksum, except for a workload that has its own
-  /// check or whose reference can validate nothing.
-  [[nodiscard]] bool is_foreign() const {
-    const bool is_workload =
-        (validated || !device.empty()) && case_runs && facts.effort && problem.bytes_in;
-    return run_id.empty() || !iterations || !(max_error || checksum || is_workload);
-  }
+  /// Whether something other than gpubench timed it. Reading fills it in where a file lacks it.
+  std::optional<bool> foreign;
+  std::string source_file;  ///< The file of someone's timings that it was imported or merged from.
 
   bool operator==(const Sample&) const = default;
 };

@@ -20,7 +20,7 @@ struct TaskModel {
   Amount work;                  ///< FLOPs, cell updates or bytes.
   std::function<std::int64_t(std::int64_t size)> elements;
   std::string limit;
-  double checksum_tolerance = usual_checksum_tolerance;
+  double checksum_tolerance = default_checksum_tolerance;
   std::string size_unit;
   std::optional<Precision> precision;
   Amount bytes_in;

@@ -7,7 +7,7 @@
 
 #include "app/model/values.hpp"
 #include "reporting/import/gpu_rows.hpp"
-#include "reporting/store/own_files.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/text/text.hpp"
 
@@ -54,7 +54,7 @@ void require_outside_results(const fs::path& file, const fs::path& folder) {
 
 }  // namespace
 
-reporting::Timings imported_timings(const Program& program, const Options& options) {
+std::vector<reporting::Timings> imported_timings(const Program& program, const Options& options) {
   for (const fs::path& file : options.saved.inputs) {
     require_outside_results(file, options.destination.folder);
   }
@@ -66,9 +66,9 @@ reporting::Timings imported_timings(const Program& program, const Options& optio
   return reporting::read_timings(options.saved.inputs, request);
 }
 
-reporting::GpuRows gpu_rows_for(const Program& program, const Options& options,
+reporting::Timings gpu_rows_for(const Program& program, const Options& options,
                                 const std::set<std::string>& tasks, std::string_view others) {
-  reporting::GpuRows rows = reporting::read_gpu_rows(options.study.gpu_results,
+  reporting::Timings rows = reporting::read_gpu_rows(options.study.gpu_results,
                                                      {.task = options.import.task,
                                                       .unit_ms = options.import.unit_ms,
                                                       .gpu_variants = options.import.gpu_variants});

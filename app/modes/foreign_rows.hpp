@@ -14,11 +14,12 @@ namespace gpubench::app {
 // In both, a task may go by its spelling in --tasks.
 
 /// The files of --import.
-[[nodiscard]] reporting::Timings imported_timings(const Program& program, const Options& options);
+[[nodiscard]] std::vector<reporting::Timings> imported_timings(const Program& program,
+                                                               const Options& options);
 
 /// The rows of --gpu-results that are of `tasks`. `others` completes "the GPU rows of X, which
 /// ...".
-[[nodiscard]] reporting::GpuRows gpu_rows_for(const Program& program, const Options& options,
+[[nodiscard]] reporting::Timings gpu_rows_for(const Program& program, const Options& options,
                                               const std::set<std::string>& tasks,
                                               std::string_view others);
 

@@ -80,12 +80,12 @@ void keep_quick_sizes(std::vector<scaling::Sample>& rows, const Invocation& invo
   }
 }
 
-reporting::GpuRows wanted_rows(const Invocation& invocation) {
+reporting::Timings wanted_rows(const Invocation& invocation) {
   std::set<std::string> tasks;
   for (const Workload* workload : chosen_workloads(invocation)) {
     tasks.insert(workload->name());
   }
-  reporting::GpuRows rows =
+  reporting::Timings rows =
       gpu_rows_for(invocation.program, invocation.options, tasks, "this run does not measure");
   if (invocation.options.problems.preset == Preset::quick) {
     keep_quick_sizes(rows.samples, invocation);
@@ -99,7 +99,7 @@ Status judge_against_gpu_results(const Invocation& invocation) {
   // A resumed run has the rows in its folder, unless it stopped at once. Their source may be gone.
   const std::optional<scaling::RunRecord>& resumed = invocation.resumed;
   const bool imported = resumed && resumed->options.contains("gpu_rows");
-  reporting::GpuRows rows = imported ? reporting::GpuRows{} : wanted_rows(invocation);
+  reporting::Timings rows = imported ? reporting::Timings{} : wanted_rows(invocation);
   const Plan plan = make_plan(resumed ? request_for(resumed->plan, resumed->settings, invocation)
                                       : request_for(rows.samples, rows.settings, invocation),
                               invocation.hardware);

@@ -50,7 +50,7 @@ Status judge_saved_cpu_rows(const Program& program, const Options& options) {
   if (tasks.empty()) {
     throw reporting::FileError(folder.path(), "it has no strong-scaling rows of a CPU to judge");
   }
-  reporting::GpuRows rows = gpu_rows_for(program, options, tasks, "the folder has no CPU rows of");
+  reporting::Timings rows = gpu_rows_for(program, options, tasks, "the folder has no CPU rows of");
   const auto whole = program.interrupts->defer();
   program.console->notes(folder.import_gpu_rows(std::move(rows)));
   return analyse_folder(program, options);
@@ -76,14 +76,13 @@ Status recalculate(const Program& program, const Options& options) {
 }
 
 Status import_timings(const Program& program, const Options& options) {
-  reporting::Timings timings = imported_timings(program, options);
-  program.console->notes(timings.notes);
+  std::vector<reporting::Timings> files = imported_timings(program, options);
   const auto whole = program.interrupts->defer();
   reporting::ResultsFolder folder(options.destination.folder);
-  program.console->notes(folder.store_rows(
-      timings.samples, scaling::Study::Strong,
+  program.console->notes(folder.import_timings(
+      std::move(files),
       options.destination.append ? reporting::Start::Append : reporting::Start::Replace,
-      std::move(timings.runs)));
+      options.destination.machine));
   return analyse_folder(program, options);
 }
 

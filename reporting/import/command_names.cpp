@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "reporting/store/file_error.hpp"
 #include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
@@ -180,12 +181,22 @@ CommandWords name_series(const std::vector<Series>& series) {
 
 }  // namespace
 
-std::vector<std::string> name_commands(const std::vector<Command>& commands) {
+std::vector<std::string> name_commands(const std::vector<Command>& commands,
+                                       const std::filesystem::path& file) {
+  // Each command is held against each variant so far.
+  constexpr std::size_t most_variants = 200;
   std::vector<Series> series;
   std::vector<std::size_t> places;
   for (const Command& command : commands) {
     const auto found =
         std::ranges::find_if(series, [&](const Series& one) { return one.takes(command); });
+    if (found == series.end() && series.size() == most_variants) {
+      throw FileError(
+          file,
+          fmt::format(
+              "it is over the limit of {} commands that differ in more than their size; split it",
+              most_variants));
+    }
     places.push_back(found - series.begin());
     Series& own = found == series.end() ? series.emplace_back() : *found;
     own.commands.push_back(&command);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct Command {
 
 /// The variant of each command. Those that differ only in the size are one variant, which is named
 /// by the words that the others do not all have.
-[[nodiscard]] std::vector<std::string> name_commands(const std::vector<Command>& commands);
+[[nodiscard]] std::vector<std::string> name_commands(const std::vector<Command>& commands,
+                                                     const std::filesystem::path& file);
 
 }  // namespace gpubench::reporting

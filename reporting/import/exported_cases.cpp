@@ -67,7 +67,8 @@ std::optional<Sample> from_name(const std::string& name) {
                 .variant = parts[parts.size() - 2],
                 .size = size,
                 .valid = true,
-                .machine = parts.size() == 4 ? parts.front() : ""};
+                .machine = parts.size() == 4 ? parts.front() : "",
+                .foreign = true};
 }
 
 }  // namespace
@@ -108,13 +109,14 @@ std::optional<Sample> ExportedCases::described(const json& description) {
                   .bytes_in = amount<double>(description, "bytes_in"),
                   .bytes_out = amount<double>(description, "bytes_out"),
                   .precision = one_of(description, "precision", {Fp64, Fp32, Tf32, Fp16, Bf16})},
-      .validated = description.value("validated", true)};
+      .validated = description.value("validated", true),
+      .foreign = true};
   if (row.machine == scaling::unknown_machine) {
     row.machine.clear();
   }
   const auto settings = description.value("settings", scaling::Settings{});
   join_settings(timings_.settings, {{row.task, settings}}, timings_.file);
-  // Rows with no run are taken to have solved the usual problem, so any other needs a record.
+  // Rows with no run are taken to have solved the default problem, so any other needs a record.
   if (scaling::settings_difference(settings, assumed_settings(row.task))) {
     row.run_id = "exported-" + description.value("run_id", row.machine);
     if (std::ranges::count(timings_.runs, row.run_id, &scaling::RunRecord::id) == 0) {

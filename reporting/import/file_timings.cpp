@@ -42,7 +42,8 @@ scaling::Sample& FileTimings::add(std::string variant, std::int64_t size, double
                                               .size = size,
                                               .time_ms = time_ms,
                                               .valid = true,
-                                              .validated = false});
+                                              .validated = false,
+                                              .foreign = true});
 }
 
 void FileTimings::note(const std::string& text) { notes.push_back(located(file, 0, text)); }
@@ -73,8 +74,9 @@ FileTimings read_file_timings(const fs::path& file, std::optional<double> unit_m
   return timings;
 }
 
-void name_machine(FileTimings& timings, const std::optional<std::string>& typed,
-                  const std::string& fallback) {
+void name_machine(FileTimings& timings, const std::optional<std::string>& typed) {
+  const std::string fallback =
+      timings.host_name.empty() ? std::string(scaling::unknown_machine) : timings.host_name;
   bool used = false;
   for (scaling::Sample& sample : timings.samples) {
     if (sample.machine.empty()) {
@@ -140,26 +142,6 @@ std::vector<fs::path> without_repeats(const std::vector<fs::path>& files,
     }
   }
   return distinct;
-}
-
-std::vector<std::string> distinct_labels(const std::vector<fs::path>& files) {
-  std::vector<std::string> labels;
-  for (const fs::path& file : files) {
-    std::error_code ignored;
-    const fs::path whole = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
-    const bool is_raw = is_raw_file_name(file.filename().string());
-    const fs::path label = fs::is_directory(file, ignored) ? whole.filename()
-                           : is_raw                        ? whole.parent_path().filename()
-                                                           : file.stem();
-    labels.push_back(as_utf8(label.string()));
-  }
-  const std::vector<std::string> short_labels = labels;
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    if (labels[i].empty() || std::ranges::count(short_labels, short_labels[i]) > 1) {
-      labels[i] = as_utf8(files[i].string());
-    }
-  }
-  return labels;
 }
 
 void require_variants(const std::vector<FileTimings>& files,

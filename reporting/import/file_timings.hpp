@@ -11,7 +11,6 @@ namespace gpubench::reporting {
 
 /// The rows of one file. A task or a machine that the file does not state is empty.
 struct FileTimings : Timings {
-  std::filesystem::path file;
   std::string host_name;  ///< Google Benchmark's, which stands in for a machine's name.
 
   /// A row that nobody validated.
@@ -30,9 +29,8 @@ void read_raw_table(FileTimings& timings);
 void read_wide_table(FileTimings& timings, std::optional<double> unit_ms);
 void read_json_timings(FileTimings& timings);
 
-/// Gives the rows that state no machine the `typed` one, or else `fallback`.
-void name_machine(FileTimings& timings, const std::optional<std::string>& typed,
-                  const std::string& fallback);
+/// Gives the rows that state no machine the `typed` one, or else the host's name, or "unknown".
+void name_machine(FileTimings& timings, const std::optional<std::string>& typed);
 
 /// Once the rows have their tasks: each task's problem, from the records of its runs or as assumed.
 void complete_settings(FileTimings& timings);
@@ -43,10 +41,6 @@ void separate_devices(FileTimings& timings);
 /// Files that are the same, under any path, count once.
 [[nodiscard]] std::vector<std::filesystem::path> without_repeats(
     const std::vector<std::filesystem::path>& files, std::vector<std::string>& notes);
-
-/// A name for each file that no other has: "bob" for bob.csv, and for bob/raw_results.csv.
-[[nodiscard]] std::vector<std::string> distinct_labels(
-    const std::vector<std::filesystem::path>& files);
 
 /// Throws unless each of `gpu_variants` is a variant of the files.
 void require_variants(const std::vector<FileTimings>& files,

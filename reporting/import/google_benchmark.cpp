@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "reporting/import/benchmark_name.hpp"
 #include "reporting/import/exported_cases.hpp"
@@ -89,13 +90,25 @@ std::vector<Repetition> repetitions_of(const json::array_t& entries, const FileT
   return repetitions;
 }
 
-void add_benchmarks(const std::vector<Repetition>& repetitions, FileTimings& timings,
-                    LeftOut& left_out) {
+/// Before version 1.9, a time under /threads:N is an Nth of what each thread took. Versions before
+/// 1.8.4 do not state themselves.
+bool divides_by_threads(const json& context) {
+  std::istringstream version(context.value("library_version", ""));
+  version.ignore(version.peek() == 'v' ? 1 : 0);
+  std::pair number(0, 0);
+  char dot = 0;
+  version >> number.first >> dot >> number.second;
+  return number < std::pair(1, 9);
+}
+
+void add_benchmarks(const json& context, const std::vector<Repetition>& repetitions,
+                    FileTimings& timings, LeftOut& left_out) {
   std::set<std::string> names;
   for (const Repetition& repetition : repetitions) {
     names.insert(repetition.name);
   }
   const std::map<std::string, BenchmarkCase> cases = cases_named(names);
+  const bool is_divided = divides_by_threads(context);
   bool concurrent = false;
   for (const Repetition& repetition : repetitions) {
     const BenchmarkCase& found = cases.at(repetition.name);
@@ -104,15 +117,17 @@ void add_benchmarks(const std::vector<Repetition>& repetitions, FileTimings& tim
       continue;
     }
     scaling::Sample& sample = timings.add(found.variant, found.size, repetition.time_ms);
+    sample.time_ms *= is_divided ? found.threads.value_or(1) : 1;
     sample.iterations = repetition.iterations;
     sample.facts = {.family = found.family, .threads = found.threads};
     concurrent = concurrent || found.threads > 1;
   }
   if (concurrent) {
     timings.note(
-        "under /threads:N, Google Benchmark runs N copies at once; its real_time is taken as it "
-        "is, "
-        "and is not the time of one problem split over N threads");
+        fmt::format("under /threads:N, Google Benchmark runs N copies at once, so each time is "
+                    "that of one copy "
+                    "beside the others{}",
+                    is_divided ? ": N times the real_time that versions before 1.9 report" : ""));
   }
 }
 
@@ -142,7 +157,7 @@ void read_google_benchmark(const json& document, FileTimings& timings) {
   if (context.value("executable", "") == "gpubench") {
     add_exported(document, repetitions, timings, left_out);
   } else {
-    add_benchmarks(repetitions, timings, left_out);
+    add_benchmarks(context, repetitions, timings, left_out);
   }
   for (const auto& [reason, names] : left_out) {
     std::vector<std::string> shown;

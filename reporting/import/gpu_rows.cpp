@@ -9,6 +9,7 @@
 #include "reporting/import/file_timings.hpp"
 #include "reporting/import/name_words.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/intake/row_groups.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/raw_file.hpp"
 #include "reporting/text/text.hpp"
@@ -37,8 +38,9 @@ void state_sides(std::vector<Sample>& rows, const std::vector<std::string>& gpu_
   }
 }
 
-GpuRows gpu_rows_of_file(const fs::path& file, const ImportRequest& request) {
-  Timings timings = read_timings({file}, {.task = request.task, .unit_ms = request.unit_ms});
+Timings gpu_rows_of_file(const fs::path& file, const ImportRequest& request) {
+  Timings timings =
+      std::move(read_timings({file}, {.task = request.task, .unit_ms = request.unit_ms}).front());
   state_sides(timings.samples, request.gpu_variants);
   std::set<CaseOnMachine> invalid;
   std::set<std::string> variants;
@@ -57,16 +59,13 @@ GpuRows gpu_rows_of_file(const fs::path& file, const ImportRequest& request) {
                                       "--gpu-variants names those that ran on one",
                                       listed({variants.begin(), variants.end()}, 12)));
   }
-  std::map<CaseOnMachine, std::int64_t> runs;
-  for (Sample& row : timings.samples) {
-    row.run_number = ++runs[case_of(row)];
-  }
-  return {std::move(timings.samples), std::move(timings.settings), std::move(timings.runs),
-          std::move(timings.notes)};
+  // Rows that the folder would refuse must be refused before a run replaces anything in it.
+  static_cast<void>(RowGroups(source_of(timings)));
+  return timings;
 }
 
 /// Two sources' rows of one case would be pooled into a median that neither measured.
-void require_distinct(const GpuRows& more, const GpuRows& earlier, const fs::path& source) {
+void require_distinct(const Timings& more, const Timings& earlier, const fs::path& source) {
   std::set<CaseOnMachine> cases;
   for (const Sample& row : earlier.samples) {
     cases.insert(case_of(row));
@@ -82,21 +81,21 @@ void require_distinct(const GpuRows& more, const GpuRows& earlier, const fs::pat
 
 }  // namespace
 
-GpuRows read_gpu_rows(const std::vector<fs::path>& sources, const ImportRequest& request) {
-  GpuRows all;
+Timings read_gpu_rows(const std::vector<fs::path>& sources, const ImportRequest& request) {
+  Timings all;
   const std::vector<fs::path> distinct = without_repeats(sources, all.notes);
-  const std::vector<std::string> labels = distinct_labels(distinct);
-  for (std::size_t i = 0; i < distinct.size(); ++i) {
-    const fs::path& source = distinct[i];
+  std::map<std::string, int> copies;  // By label.
+  for (const fs::path& source : distinct) {
+    const std::string label = numbered(label_of(source), ++copies[label_of(source)]);
     std::error_code unreadable;  // Reading it says why.
-    GpuRows rows = fs::is_directory(source, unreadable)
+    Timings rows = fs::is_directory(source, unreadable)
                        ? load_gpu_rows(source, request.gpu_variants)
                        : gpu_rows_of_file(source, request);
     const bool is_telling_name =
         !fs::is_directory(source, unreadable) && !is_raw_file_name(source.filename().string());
     for (Sample& row : rows.samples) {
       if (row.machine == scaling::unknown_machine && (is_telling_name || distinct.size() > 1)) {
-        row.machine = labels[i];
+        row.machine = label;
       }
     }
     require_distinct(rows, all, source);

@@ -102,7 +102,7 @@ void read_hyperfine(const json& document, FileTimings& timings) {
     command.size = result.at("parameters").at(parameter).get<std::string>();
     command.parameters.erase(parameter);
   }
-  const std::vector<std::string> variants = name_commands(commands);
+  const std::vector<std::string> variants = name_commands(commands, timings.file);
 
   std::vector<std::string> failures;
   std::vector<std::string> unmeasured;

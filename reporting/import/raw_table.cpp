@@ -38,6 +38,8 @@ struct LooseFields {
       }
     });
   }
+
+  static void complete(Sample& row) { SampleFields::complete(row); }
 };
 
 /// A verdict compares cases of one size and one kind of work, which other studies do not have.
@@ -89,7 +91,9 @@ void read_raw_table(FileTimings& timings) {
   if (const auto torn = reader.csv().torn_line()) {
     timings.notes.push_back(located(timings.file, torn->line, std::string(torn_line_remark)));
   }
-  require_strong_scaling(timings);
+  if (!timings.samples.empty()) {
+    require_strong_scaling(timings);
+  }
   add_what_lies_beside(timings);
 }
 

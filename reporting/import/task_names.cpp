@@ -164,7 +164,7 @@ Tasks tasks_shown(const std::set<std::string>& variants) {
   }
   Tasks tasks;
   for (const auto& [key, members] : groups) {
-    // The lone column of `N,bob_ms` says who, as likely as what.
+    // A lone column, as in `N,bob_ms`, may be named after a person and not the task.
     const bool says_what = several || members.size() > 1 || !members.front()->operation.empty();
     const std::string name = says_what ? task_name(members) : "";
     for (const Subject* subject : members) {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "scaling/run_record.hpp"
+#include "reporting/store/intake/source.hpp"
 
 namespace gpubench::reporting {
 
@@ -20,16 +20,9 @@ struct ImportRequest {
   std::vector<std::string> gpu_variants;
 };
 
-struct Timings {
-  std::vector<scaling::Sample> samples;  ///< Their run numbers are for the store to give.
-  scaling::SettingsByTask settings;
-  std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
-  std::vector<std::string> notes;
-};
-
 /// Each file is a raw file, a wide table, or the JSON of Google Benchmark or of hyperfine. Every
-/// row gets a task and a machine, and there is at least one.
-[[nodiscard]] Timings read_timings(const std::vector<std::filesystem::path>& files,
-                                   const ImportRequest& request);
+/// file has a row, and every row a task.
+[[nodiscard]] std::vector<Timings> read_timings(const std::vector<std::filesystem::path>& files,
+                                                const ImportRequest& request);
 
 }  // namespace gpubench::reporting

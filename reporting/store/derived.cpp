@@ -6,7 +6,6 @@
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/folder_change.hpp"
 #include "reporting/store/layout.hpp"
-#include "reporting/store/records/derived_versions.hpp"
 #include "reporting/tables/derived_tables.hpp"
 
 namespace gpubench::reporting {
@@ -31,7 +30,6 @@ std::vector<std::string> write_derived(const std::filesystem::path& folder,
                     "no such file, so there is nothing to recalculate");
   }
   const std::vector<Table> present = tables(analysis);
-  DerivedVersions versions = read_derived_versions(folder);
   FolderChange change(folder);
   for (const DerivedFile& file : derived_files()) {
     if (!in_scope(file.sources.front(), scope)) {
@@ -43,10 +41,8 @@ std::vector<std::string> write_derived(const std::filesystem::path& folder,
     // One whose raw file is absent may be all that is left of a study, so it stays.
     if (table != present.end()) {
       change.write(file.name, to_csv(*table));
-      versions[file.name] = this_version();
     }
   }
-  change.write(versions_file, derived_versions_csv(versions));
   if (!report.empty()) {
     change.write(report_file, report);
   }

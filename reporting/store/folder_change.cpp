@@ -1,6 +1,7 @@
 #include "reporting/store/folder_change.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -10,7 +11,6 @@
 
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
-#include "reporting/store/own_files.hpp"
 #include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
@@ -34,7 +34,7 @@ struct Step {
   std::string action;
   std::string name;
   bool keeps_old = false;  ///< Whether the folder's file of this name needs a copy in the history.
-  bool foreign = false;    ///< Whether that is because gpubench did not write it.
+  bool is_edited = false;  ///< Whether that is because it is not what gpubench last wrote.
 };
 
 struct Steps {
@@ -116,8 +116,10 @@ void decide_on_old_file(Step& step, const fs::path& file) {
     step.keeps_old = true;
   } else if (is_raw_file_name(step.name)) {
     step.keeps_old = step.action == remove_action || !begins_with_file(step.entry, file);
-  } else {
-    step.keeps_old = step.foreign = !is_own_output(file);
+  } else if (step.name != run_file && step.name != skips_file && !is_as_written(file)) {
+    // A file that is written again with the same bytes loses nothing.
+    step.keeps_old = step.is_edited =
+        step.action != write_action || !mode_of(file) || read_bytes(step.entry) != read_bytes(file);
   }
 }
 
@@ -134,6 +136,9 @@ Steps read_steps(const fs::path& folder, const fs::path& staging) {
       found.steps.push_back(std::move(step));
     }
   }
+  // It tells what the other files were until they are replaced.
+  std::stable_partition(found.steps.begin(), found.steps.end(),
+                        [](const Step& step) { return step.name != versions_file; });
   if (found.history.empty()) {
     found.history = folder / history_folder / unused_history_name(folder);
   }
@@ -210,15 +215,20 @@ void carry_out(const fs::path& folder, const Steps& change) {
 
 std::vector<std::string> notes_on(const fs::path& folder, const Steps& change) {
   const std::string history = printable(change.history.string());
-  std::vector<std::string> notes;
+  std::vector<std::string> edited;
   bool moved_results = false;
   for (const Step& step : change.steps) {
-    if (step.foreign) {
-      notes.push_back(
-          located(folder / step.name, 0, "gpubench did not write this, so it moved to " + history));
+    if (step.is_edited) {
+      edited.push_back(step.name);
     } else {
       moved_results = moved_results || step.keeps_old || step.action == history_action;
     }
+  }
+  std::vector<std::string> notes;
+  if (!edited.empty()) {
+    notes.push_back(located(folder, 0,
+                            fmt::format("{} keeps what a person or another version wrote in {}",
+                                        history, fmt::join(edited, ", "))));
   }
   if (moved_results) {
     notes.push_back("the earlier results moved to " + history);
@@ -273,6 +283,9 @@ void FolderChange::write(std::string_view name, std::string_view contents) {
     write_atomically(folder_ / name, contents);  // Such as a link to /dev/null.
   } else {
     stage(write_action, name, contents);
+    if (!is_raw_file_name(name) && name != run_file && name != skips_file) {
+      written_.insert_or_assign(std::string(name), version_of(contents));
+    }
   }
 }
 
@@ -284,7 +297,29 @@ void FolderChange::write_to_history(std::string_view name, std::string_view cont
 
 void FolderChange::remove(std::string_view name) { removed_.emplace(name); }
 
+void FolderChange::keep_edited(std::string_view name) {
+  move_to_history(name);
+  edited_.emplace(name);
+}
+
+void FolderChange::update_versions() {
+  if (written_.empty() && removed_.empty() && to_history_.empty()) {
+    return;
+  }
+  const DerivedVersions before = read_derived_versions(folder_);
+  DerivedVersions versions = written_;
+  for (const auto& entry : before) {
+    if (!removed_.contains(entry.first) && !to_history_.contains(entry.first)) {
+      versions.insert(entry);
+    }
+  }
+  if (versions != before) {
+    stage(write_action, versions_file, derived_versions_csv(versions));
+  }
+}
+
 std::vector<std::string> FolderChange::commit() {
+  update_versions();
   for (const std::string& name : removed_) {
     if (!to_history_.contains(name) && !is_present(entry_in(draft_, write_action, name))) {
       add_marker(draft_, remove_action, name);
@@ -313,6 +348,7 @@ std::vector<std::string> FolderChange::commit() {
   rename_file(draft_, folder_ / committed_folder);
   for (Step& step : change.steps) {
     step.entry = folder_ / committed_folder / step.entry.filename();
+    step.is_edited = step.is_edited || (step.keeps_old && edited_.contains(step.name));
   }
   try {
     sync_folder(folder_);

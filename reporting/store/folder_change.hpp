@@ -15,11 +15,12 @@
 #include <vector>
 
 #include "reporting/store/files.hpp"
+#include "reporting/store/records/derived_versions.hpp"
 
 namespace gpubench::reporting {
 
-/// All of it happens or none. Whatever is asked, a file that gpubench did not write, and a raw
-/// file that would lose a byte, go to the history. Every failure is a FileError.
+/// All of it happens or none. Whatever is asked, a file that is not as gpubench last wrote it, and
+/// a raw file that would lose a byte, go to the history. Every failure is a FileError.
 class FolderChange {
  public:
   /// The caller holds the folder's lock.
@@ -32,6 +33,8 @@ class FolderChange {
   void write(std::string_view name, std::string_view contents);
   /// The present file goes to the history, whether or not another is written in its place.
   void move_to_history(std::string_view name);
+  /// The same, for run.json or skipped.csv if it holds more than its records.
+  void keep_edited(std::string_view name);
   /// A file for the history folder alone.
   void write_to_history(std::string_view name, std::string_view contents);
   /// For a file that can be derived again. Writing it overrides this.
@@ -45,12 +48,15 @@ class FolderChange {
  private:
   [[nodiscard]] FileMode mode_for(std::string_view name);
   void stage(std::string_view action, std::string_view name, std::string_view contents);
+  void update_versions();
 
   std::filesystem::path folder_;
   std::filesystem::path draft_;
   std::optional<std::filesystem::path> last_history_;
   std::set<std::string> to_history_;
+  std::set<std::string> edited_;
   std::set<std::string> removed_;
+  DerivedVersions written_;
 };
 
 /// Finishes or undoes the change of a process that died. The caller holds the folder's lock.

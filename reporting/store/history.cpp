@@ -4,13 +4,10 @@
 #include <array>
 
 #include "reporting/store/layout.hpp"
-#include "reporting/store/own_files.hpp"
 #include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/records/list_files.hpp"
 #include "reporting/store/records/run_file.hpp"
-#include "reporting/store/records/stated_sides.hpp"
 #include "reporting/store/system_info.hpp"
-#include "reporting/store/what_if_files.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -20,17 +17,21 @@ using scaling::RunRecord;
 using scaling::Skip;
 using scaling::Study;
 
-SharedRecords records_of(const std::set<Dataset>& datasets, const SharedRecords& records) {
+/// The runs of those datasets, or of the others, with their skips.
+SharedRecords part_of(const SharedRecords& records, const std::set<Dataset>& datasets,
+                      bool within) {
   SharedRecords part;
   std::set<std::string_view> ids;
   for (const RunRecord& run : records.runs) {
     if (datasets.contains(run.dataset())) {
-      part.runs.push_back(run);
       ids.insert(run.id);
     }
+    if (datasets.contains(run.dataset()) == within) {
+      part.runs.push_back(run);
+    }
   }
-  std::copy_if(records.skips.begin(), records.skips.end(), std::back_inserter(part.skips),
-               [&](const Skip& skip) { return ids.contains(skip.run_id); });
+  std::ranges::copy_if(records.skips, std::back_inserter(part.skips),
+                       [&](const Skip& skip) { return ids.contains(skip.run_id) == within; });
   return part;
 }
 
@@ -62,7 +63,7 @@ void move_files(FolderChange& change, const std::set<Dataset>& datasets) {
   for (const std::string_view name : {sides_file, versions_file}) {
     const auto file = change.folder() / name;
     // A person's own file of that name goes there when it is replaced.
-    if (has_rows && is_present(file) && (name == sides_file || is_own_output(file))) {
+    if (has_rows && is_present(file) && (name == sides_file || is_as_written(file))) {
       change.write_to_history(name, read_bytes(file));
     }
   }
@@ -83,47 +84,51 @@ void move_files(FolderChange& change, const std::set<Dataset>& datasets) {
 }  // namespace
 
 SharedRecords read_shared_records(const std::filesystem::path& folder) {
-  return {read_runs(folder), read_skips(folder / skips_file).records};
+  ListFile<Skip> skips = read_skips(folder / skips_file);
+  SharedRecords records{read_runs(folder), std::move(skips.records)};
+  if (is_present(folder / run_file) && read_bytes(folder / run_file) != runs_json(records.runs)) {
+    records.edited_files.push_back(run_file);
+  }
+  if (is_present(folder / skips_file) && !skips.state.appendable) {
+    records.edited_files.push_back(skips_file);
+  }
+  return records;
 }
 
-void write_shared_records(FolderChange& change, const SharedRecords& records) {
+SharedRecords without(const SharedRecords& records, const std::set<Dataset>& datasets) {
+  return part_of(records, datasets, false);
+}
+
+void write_shared_records(FolderChange& change, const SharedRecords& records,
+                          const std::optional<std::string>& present_run) {
   change.write(run_file, runs_json(records.runs));
   change.write(skips_file, list_csv(records.skips));
-  if (records.runs.empty()) {
+  for (const std::string_view name : records.edited_files) {
+    change.keep_edited(name);
+  }
+  const auto described =
+      std::find_if(records.runs.rbegin(), records.runs.rend(), [&](const RunRecord& run) {
+        return present_run ? run.id == present_run : run.origin != scaling::Origin::GpuResults;
+      });
+  if (described == records.runs.rend()) {
     change.remove(system_info_file);
   } else {
-    change.write(system_info_file, system_info(records.runs.back()));
+    change.write(system_info_file, system_info(*described));
   }
 }
 
 void move_to_history(FolderChange& change, const std::set<Dataset>& datasets,
                      const SharedRecords& records) {
-  if (const SharedRecords part = records_of(datasets, records); !part.runs.empty()) {
+  if (const SharedRecords part = part_of(records, datasets, true); !part.runs.empty()) {
     change.write_to_history(run_file, runs_json(part.runs));
     change.write_to_history(skips_file, list_csv(part.skips));
-    // A person's own file of that name goes there too, and keeps the name.
+    // One that a person wrote or changed goes there too, and keeps the name.
     if (const auto info = change.folder() / system_info_file;
-        !is_present(info) || is_own_output(info)) {
+        !is_present(info) || is_as_written(info)) {
       change.write_to_history(system_info_file, system_info(part.runs.back()));
     }
   }
   move_files(change, datasets);
-}
-
-void retire(FolderChange& change, std::set<Dataset> datasets, SharedRecords& records) {
-  if (datasets.contains(Study::Strong)) {
-    datasets.insert(scaling::gpu_results_dataset);
-  }
-  move_to_history(change, datasets, records);
-  std::set<std::string> ids;
-  for (const RunRecord& run : records.runs) {
-    if (datasets.contains(run.dataset())) {
-      ids.insert(run.id);
-    }
-  }
-  std::erase_if(records.runs,
-                [&](const RunRecord& run) { return datasets.contains(run.dataset()); });
-  std::erase_if(records.skips, [&](const Skip& skip) { return ids.contains(skip.run_id); });
 }
 
 }  // namespace gpubench::reporting

@@ -4,7 +4,9 @@
 // a study goes to the history.
 
 #include <filesystem>
+#include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "reporting/store/folder_change.hpp"
@@ -16,20 +18,22 @@ namespace gpubench::reporting {
 struct SharedRecords {
   std::vector<scaling::RunRecord> runs;
   std::vector<scaling::Skip> skips;
+  /// Those of the two that hold more than their records, or that another version wrote.
+  std::vector<std::string_view> edited_files;
 };
 
 [[nodiscard]] SharedRecords read_shared_records(const std::filesystem::path& folder);
 
-/// Also writes system_info.txt, for the last run.
-void write_shared_records(FolderChange& change, const SharedRecords& records);
+[[nodiscard]] SharedRecords without(const SharedRecords& records,
+                                    const std::set<scaling::Dataset>& datasets);
 
-/// Moves the files of `studies` to the history, with a copy of their part of `records`, which
+/// Also writes system_info.txt, for the run of that id, or else the folder's last.
+void write_shared_records(FolderChange& change, const SharedRecords& records,
+                          const std::optional<std::string>& present_run = std::nullopt);
+
+/// Moves the files of `datasets` to the history, with a copy of their part of `records`, which
 /// makes a whole results folder there.
 void move_to_history(FolderChange& change, const std::set<scaling::Dataset>& datasets,
                      const SharedRecords& records);
-
-/// The same, for a study that starts anew, and the rows imported for it: `records` loses their
-/// part, and the caller saves the rest.
-void retire(FolderChange& change, std::set<scaling::Dataset> datasets, SharedRecords& records);
 
 }  // namespace gpubench::reporting

@@ -100,4 +100,11 @@ std::vector<DerivedFile> derived_files() {
   return files;
 }
 
+bool is_results_file_name(std::string_view name) {
+  constexpr std::array others{run_file,   skips_file, system_info_file, report_file,
+                              sides_file, cards_file, prices_file,      versions_file};
+  return std::ranges::count(others, name) > 0 || is_raw_file_name(name) ||
+         std::ranges::count(derived_files(), name, &DerivedFile::name) > 0;
+}
+
 }  // namespace gpubench::reporting

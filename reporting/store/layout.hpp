@@ -18,6 +18,10 @@ inline constexpr std::string_view run_file = "run.json";
 inline constexpr std::string_view skips_file = "skipped.csv";
 inline constexpr std::string_view system_info_file = "system_info.txt";
 inline constexpr std::string_view report_file = "report.html";
+inline constexpr std::string_view versions_file = "derived_versions.csv";
+inline constexpr std::string_view sides_file = "device_types.csv";
+inline constexpr std::string_view cards_file = "what_if_cards.csv";
+inline constexpr std::string_view prices_file = "what_if_prices.csv";
 inline constexpr std::string_view history_folder = "history";
 
 inline constexpr std::array<scaling::Dataset, 4> granularity_datasets{
@@ -46,5 +50,8 @@ struct DerivedFile {
 
 /// Every derived CSV that a folder can have.
 [[nodiscard]] std::vector<DerivedFile> derived_files();
+
+/// Whether gpubench ever writes a file of this name in a results folder.
+[[nodiscard]] bool is_results_file_name(std::string_view name);
 
 }  // namespace gpubench::reporting

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "reporting/prose/unfinished.hpp"
 #include "reporting/store/folder_change.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/saved.hpp"
@@ -20,7 +19,7 @@ bool is_wanted_gpu_case(const scaling::CaseSamples& measured) {
 }
 
 /// Whether a case adds to the rows taken from earlier files, without mixing problems or devices.
-bool fits(const GpuRows& rows, const scaling::CaseSamples& measured,
+bool fits(const Timings& rows, const scaling::CaseSamples& measured,
           const scaling::Settings& settings) {
   const auto known = rows.settings.find(measured.task);
   return (known == rows.settings.end() || !scaling::settings_difference(known->second, settings)) &&
@@ -31,7 +30,7 @@ bool fits(const GpuRows& rows, const scaling::CaseSamples& measured,
          });
 }
 
-void take_gpu_rows(GpuRows& rows, const Saved& saved, const RawFile& file) {
+void take_gpu_rows(Timings& rows, const Saved& saved, const RawFile& file) {
   std::set<std::pair<std::string, scaling::CaseKey>> wanted;
   for (const scaling::CaseSamples& measured : file.cases) {
     const scaling::Settings& settings = saved.settings.at(file.dataset).at(measured.task);
@@ -59,17 +58,13 @@ bool has_results(const std::filesystem::path& folder) {
 }
 
 scaling::Results load(const std::filesystem::path& source) {
-  scaling::Results results = to_results(read_saved(source));
-  if (auto note = unfinished_text(results)) {
-    results.notes.push_back(std::move(*note));
-  }
-  return results;
+  return to_results(read_saved(source));
 }
 
-GpuRows load_gpu_rows(const std::filesystem::path& source,
+Timings load_gpu_rows(const std::filesystem::path& source,
                       const std::vector<std::string>& gpu_variants) {
   const Saved saved = read_saved(source, gpu_variants);
-  GpuRows rows{.notes = saved.notes};
+  Timings rows{.notes = saved.notes};
   for (const RawFile& file : saved.raw_files) {
     if (file.dataset == Study::Strong || file.dataset == scaling::search_dataset ||
         (file.dataset == scaling::gpu_results_dataset && rows.samples.empty())) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "reporting/store/intake/source.hpp"
 #include "scaling/results.hpp"
 
 namespace gpubench::reporting {
@@ -17,16 +18,9 @@ namespace gpubench::reporting {
 /// A whole folder, or one raw file with the records of its runs from a run.json beside it.
 [[nodiscard]] scaling::Results load(const std::filesystem::path& source);
 
-/// The valid GPU rows of someone's strong-scaling results, or failing those, of their crossover.
-struct GpuRows {
-  std::vector<scaling::Sample> samples;  ///< Never empty; their tasks and sizes are to be measured.
-  scaling::SettingsByTask settings;      ///< The problems that the CPU must solve too.
-  std::vector<scaling::RunRecord> runs;
-  std::vector<std::string> notes;
-};
-
-/// `source` is a folder or a raw file.
-[[nodiscard]] GpuRows load_gpu_rows(const std::filesystem::path& source,
+/// The valid GPU rows of someone's folder or raw file. There is at least one, and their settings
+/// are the problems that the CPU must solve too.
+[[nodiscard]] Timings load_gpu_rows(const std::filesystem::path& source,
                                     const std::vector<std::string>& gpu_variants = {});
 
 }  // namespace gpubench::reporting

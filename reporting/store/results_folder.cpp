@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <random>
 
-#include "reporting/store/gpu_import.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/codec.hpp"
 #include "reporting/store/records/list_files.hpp"
 #include "reporting/store/records/run_file.hpp"
-#include "reporting/store/store_rows.hpp"
 #include "reporting/store/system_info.hpp"
 #include "reporting/text/text.hpp"
 
@@ -69,26 +67,15 @@ RunRecord as_resumed_run(const RunRecord& present, std::vector<RunRecord>& runs,
   return resumed;
 }
 
-/// A run ends by reading every raw file in the folder, which is too late to find one unreadable.
-void require_others_readable(const fs::path& folder, Dataset own) {
-  for (const auto& [dataset, file] : find_raw_files(folder)) {
-    if (dataset != own && dataset != scaling::gpu_results_dataset) {
-      static_cast<void>(load(file));
+/// A new run takes the place of its own raw file, and of any with another version of its workload.
+std::set<Dataset> replaced_by(const RunRecord& run, const std::vector<RunRecord>& runs) {
+  std::set<Dataset> datasets{run.dataset()};
+  for (const RunRecord& earlier : runs) {
+    if (task_of_other_code(run, earlier)) {
+      datasets.insert(earlier.dataset());
     }
   }
-}
-
-/// A workload of which the earlier run measured another version.
-std::optional<std::string> changed_task(const RunRecord& run, const RunRecord& earlier) {
-  for (const auto& [task, facts] : run.tasks) {
-    const std::string_view code = run.fingerprint_of(task);
-    const std::string_view earlier_code = earlier.fingerprint_of(task);
-    if (earlier.origin != scaling::Origin::GpuResults && !code.empty() && !earlier_code.empty() &&
-        code != earlier_code) {
-      return task;
-    }
-  }
-  return std::nullopt;
+  return datasets;
 }
 
 }  // namespace
@@ -127,64 +114,34 @@ void ResultsFolder::stamp(Record& record) const {
 }
 
 std::vector<std::string> ResultsFolder::make_room_for(Dataset dataset) {
-  SharedRecords records = read_shared_records(folder_);
-  FolderChange change(folder_);
-  retire(change, {dataset}, records);
-  write_shared_records(change, records);
-  return change.commit();
+  return Intake(folder_, {dataset}).commit();
 }
 
-std::vector<std::string> ResultsFolder::store_rows(const std::vector<Sample>& rows, Dataset dataset,
-                                                   Start start, std::vector<RunRecord> runs) {
+std::vector<std::string> ResultsFolder::import_timings(std::vector<Timings> files, Start start,
+                                                       const std::optional<std::string>& machine) {
   const std::scoped_lock guard(mutex_);
-  return reporting::store_rows(folder_, {dataset, rows, std::move(runs)}, start == Start::Replace);
+  std::vector<Source> sources;
+  sources.reserve(files.size());
+  for (Timings& timings : files) {
+    sources.push_back(source_of(std::move(timings)));
+  }
+  Intake intake(folder_,
+                start == Start::Replace ? std::set<Dataset>{Study::Strong} : std::set<Dataset>{});
+  intake.add(std::move(sources), {machine, true});
+  return intake.commit();
 }
 
 std::vector<std::string> ResultsFolder::begin_run(RunRecord record, Start start) {
   const std::scoped_lock guard(mutex_);
-  SharedRecords records = read_shared_records(folder_);
-  record = start == Start::Resume ? as_resumed_run(record, records.runs, folder_ / run_file)
+  std::vector<RunRecord> runs = read_runs(folder_);
+  record = start == Start::Resume ? as_resumed_run(record, runs, folder_ / run_file)
                                   : as_new_run(std::move(record));
-  require_others_readable(folder_, record.dataset());
-  FolderChange change(folder_);
-  std::vector<std::string> notes;
-  Progress progress;
-  if (start == Start::Replace) {
-    std::set<Dataset> leaving{record.dataset()};
-    for (const RunRecord& earlier : records.runs) {
-      if (changed_task(record, earlier)) {
-        leaving.insert(earlier.dataset());
-      }
-    }
-    retire(change, leaving, records);
-  } else {
-    for (const RunRecord& earlier : records.runs) {
-      if (const auto task = start == Start::Append ? changed_task(record, earlier) : std::nullopt) {
-        throw FileError(folder_,
-                        fmt::format("the code of {} has changed since the saved run", *task));
-      }
-    }
-    progress = continue_study(change, record, records, notes);
-  }
-
-  std::erase_if(records.skips,
-                [&](const Skip& skip) { return skip.run_id == record.id && skip.failed(); });
-  for (const Skip& skip : records.skips) {
-    if (skip.run_id == record.id) {
-      progress.finished.insert({skip.task, skip.variant, skip.size});
-    }
-  }
-  if (const auto stored = find_run(records.runs, record.id); stored != records.runs.end()) {
-    *stored = record;
-  } else {
-    records.runs.push_back(record);
-  }
-  adopt_runs(std::move(records.runs), record.id);
-  change.write(run_file, runs_json(run_texts_));
-  change.write(skips_file, list_csv(records.skips));
-  change.write(system_info_file, system_info(record));
-  std::ranges::copy(change.commit(), std::back_inserter(notes));
+  Intake intake(folder_, start == Start::Replace ? replaced_by(record, runs) : std::set<Dataset>{});
+  Progress progress = intake.begin(record);
+  std::vector<std::string> notes = intake.commit();
+  adopt_runs(intake.runs(), record.id);
   progress_ = std::move(progress);
+  has_rows_ = start == Start::Resume;
   saved_devices_.clear();
   open_attempts();
   return notes;
@@ -222,9 +179,13 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
   const fs::path file = folder_ / raw_file(current().dataset());
   if (const auto clash = progress_.devices.add(current().machine.name, key.variant,
                                                as_utf8(samples.front().device))) {
-    throw FileError(file, *clash);
+    refuse_case(*clash);
   }
-  std::int64_t run_number = progress_.last_run_numbers[key];
+  Progress::Case& stored = progress_.cases[key];
+  if (const auto difference = scaling::input_difference(samples.front().problem, stored.problem)) {
+    refuse_case(other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
+  }
+  std::int64_t run_number = stored.last_run_number;
   if (run_number > static_cast<std::int64_t>(max_case_runs) - std::ssize(samples)) {
     throw FileError(file, fmt::format("{} {} at size {} would be over the limit of 1,000,000 runs",
                                       key.task, key.variant, key.size));
@@ -233,11 +194,26 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
     stamp(sample);
     sample.run_number = ++run_number;
     sample.case_runs = std::ssize(samples);
+    sample.foreign = false;
   }
   const SampleFields fields{scaling::is_weak(current().dataset().study)};
   append_rows(header_of(fields), rows_of(fields, samples));
-  progress_.last_run_numbers[key] = run_number;
+  stored = {run_number, samples.front().problem};
   progress_.finished.insert(key);
+  has_rows_ = true;
+}
+
+/// A run that has stored nothing leaves no record, which would mark the folder as incomplete.
+void ResultsFolder::refuse_case(const std::string& cause) const {
+  if (!has_rows_) {
+    SharedRecords records = read_shared_records(folder_);
+    std::erase_if(records.runs, [this](const RunRecord& run) { return run.id == current().id; });
+    std::erase_if(records.skips, [this](const Skip& skip) { return skip.run_id == current().id; });
+    FolderChange change(folder_);
+    write_shared_records(change, records);
+    change.commit();
+  }
+  throw FileError(folder_ / raw_file(current().dataset()), cause);
 }
 
 void ResultsFolder::append_skip(Skip skip) {
@@ -289,16 +265,33 @@ void ResultsFolder::write_limits(std::vector<scaling::Limit> limits) {
   change.commit();
 }
 
-std::vector<std::string> ResultsFolder::import_gpu_rows(GpuRows rows) {
+std::vector<std::string> ResultsFolder::import_gpu_rows(Timings rows) {
   const std::scoped_lock guard(mutex_);
-  if (!current_) {
-    std::vector<RunRecord> runs = read_runs(folder_);
-    return store_gpu_rows(folder_, std::move(rows), nullptr, runs);
+  const fs::path file = folder_ / raw_file(scaling::gpu_results_dataset);
+  std::set<std::string> own_machines;
+  if (current_) {
+    own_machines.insert(current().machine.name);
+    join_settings(rows.settings, current().settings, file);
+  } else {
+    const RawFile swept = read_raw_file(folder_ / raw_file(Study::Strong), Study::Strong);
+    for (const scaling::CaseSamples& measured : swept.cases) {
+      own_machines.insert(measured.machine);
+    }
+    join_settings(rows.settings, settings_of(swept, read_runs(folder_)), file);
   }
-  const RunRecord own = current();
-  std::vector<RunRecord> runs = runs_;
-  std::vector<std::string> notes = store_gpu_rows(folder_, std::move(rows), &own, runs);
-  adopt_runs(std::move(runs), own.id);
+  rows.notes.clear();  // They were shown when the rows were read.
+  Source source = gpu_results_source(std::move(rows), own_machines);
+  std::set<std::string> machines;
+  source.rows.begin()->second.for_each(
+      [&machines](const Sample& row, std::size_t /*line*/) { machines.insert(row.machine); });
+
+  Intake intake(folder_);
+  intake.replace(scaling::gpu_results_dataset, machines);
+  intake.add({std::move(source)}, {std::string(scaling::unknown_machine)});
+  std::vector<std::string> notes = intake.commit();
+  if (current_) {
+    adopt_runs(intake.runs(), std::string(current().id));
+  }
   return notes;
 }
 

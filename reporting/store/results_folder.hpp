@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "reporting/store/attempt_log.hpp"
-#include "reporting/store/continuation.hpp"
 #include "reporting/store/files.hpp"
+#include "reporting/store/intake/intake.hpp"
 #include "reporting/store/load.hpp"
 #include "scaling/run_record.hpp"
 
@@ -42,12 +42,9 @@ class ResultsFolder {
   /// For runs that will be merged in: moves to the history what Start::Replace would.
   std::vector<std::string> make_room_for(scaling::Dataset dataset);
 
-  /// Stores rows that were measured elsewhere, all or none, with no `begin_run`. They get run
-  /// numbers, and a RunId if they have none; under Append, those already there count once. `runs`
-  /// are the records that some of them have. Returns notes.
-  std::vector<std::string> store_rows(const std::vector<scaling::Sample>& rows,
-                                      scaling::Dataset dataset, Start start,
-                                      std::vector<scaling::RunRecord> runs = {});
+  /// Stores the files of --import, all or none, with no `begin_run`. Returns notes.
+  std::vector<std::string> import_timings(std::vector<Timings> files, Start start,
+                                          const std::optional<std::string>& machine = std::nullopt);
 
   /// Refuses a planned variant whose rows in the raw file name another device. For Append and
   /// Resume, call it before `begin_run`; `append_case` would refuse too, but after the measuring.
@@ -65,7 +62,7 @@ class ResultsFolder {
   /// Beside the Strong run that has begun, or else beside the saved strong-scaling rows, whose
   /// settings must be those of `rows`. It replaces an earlier import of the same machines, which
   /// goes to the history. Returns notes.
-  std::vector<std::string> import_gpu_rows(GpuRows rows);
+  std::vector<std::string> import_gpu_rows(Timings rows);
 
   /// The record as stored. Change a copy (case notes, context times, `finished`), then save it.
   [[nodiscard]] scaling::RunRecord run() const;
@@ -88,6 +85,7 @@ class ResultsFolder {
   template <typename Record>
   void stamp(Record& record) const;
   [[nodiscard]] const scaling::RunRecord& current() const { return runs_.at(current_.value()); }
+  [[noreturn]] void refuse_case(const std::string& cause) const;
   void append_rows(const std::string& header, const std::string& rows) const;
   void adopt_runs(std::vector<scaling::RunRecord> runs, const std::string& current_id);
   void open_attempts();
@@ -100,6 +98,7 @@ class ResultsFolder {
   std::vector<std::string> run_texts_;
   std::optional<std::size_t> current_;  ///< This run, in `runs_`.
   Progress progress_;
+  bool has_rows_ = false;  ///< Whether this run may have stored any.
   AttemptLog attempts_;
   mutable std::map<scaling::Dataset, DeviceRegister> saved_devices_;  ///< For `require_device`.
 };

@@ -7,14 +7,14 @@
 #include <set>
 #include <tuple>
 
-#include "reporting/prose/unfinished.hpp"
+#include "reporting/store/csv/header.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/layout.hpp"
-#include "reporting/store/own_files.hpp"
 #include "reporting/store/records/derived_versions.hpp"
 #include "reporting/store/records/saved.hpp"
 #include "reporting/store/verify_table.hpp"
 #include "reporting/tables/derived_tables.hpp"
+#include "scaling/unfinished_runs.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -91,16 +91,16 @@ void check_checksums(Checksums& checksums, const scaling::FactsByTask& tasks,
     std::stable_sort(rows.begin(), rows.end(), [](const ChecksumRow& a, const ChecksumRow& b) {
       return a.checksum < b.checksum;
     });
-    const ChecksumRow& usual = rows[(rows.size() - 1) / 2];
+    const ChecksumRow& median = rows[(rows.size() - 1) / 2];
     const double allowed = scaling::facts_of(tasks, task).checksum_tolerance;
     for (const ChecksumRow& row : rows) {
-      if (std::abs(row.checksum - usual.checksum) > allowed * std::abs(usual.checksum)) {
+      if (std::abs(row.checksum - median.checksum) > allowed * std::abs(median.checksum)) {
         faults.push_back(
             {row.where.file, row.where.line,
              fmt::format("the checksum of {} at size {} is {:.12g} for {}, but {:.12g} "
                          "for {}",
-                         task, std::get<1>(problem), row.checksum, row.where.cause, usual.checksum,
-                         usual.where.cause)});
+                         task, std::get<1>(problem), row.checksum, row.where.cause, median.checksum,
+                         median.where.cause)});
       }
     }
   }
@@ -139,20 +139,23 @@ void check_records(const Saved& saved, Verification& result) {
 }
 
 /// Versions before 2.0 did not list their files. Nor does the thesis suite, whose tables still
-/// hold.
+/// hold and have no Machine column.
 bool is_from_another_version(const fs::path& file, const DerivedVersions& versions) {
-  const auto listed = versions.find(file.filename());
-  return listed != versions.end()
-             ? listed->second != this_version()
-             : is_own_output(file) || is_present(file.parent_path() / run_file);
+  const auto listed = versions.find(file.filename().string());
+  return listed != versions.end() ? listed->second.version != this_version()
+                                  : has_column(read_bytes(file, max_field_bytes), "Machine") ||
+                                        is_present(file.parent_path() / run_file);
 }
 
 void check_derived(const fs::path& folder, const scaling::Results& results,
                    std::optional<int> physical_cores, Verification& result) {
   const scaling::Analysis analysis = scaling::analyse(results, physical_cores);
   result.notes = analysis.notes();
-  if (auto note = unfinished_text(results)) {
-    result.notes.push_back(std::move(*note));
+  if (const auto unfinished = scaling::unfinished_runs(results); !unfinished.empty()) {
+    result.notes.push_back(
+        located(folder, 0,
+                fmt::format("the run of {} is unfinished, so these results are incomplete",
+                            unfinished.back().time)));
   }
   const DerivedVersions versions = read_derived_versions(folder);
   std::set<std::string> derivable;

@@ -4,6 +4,7 @@
 
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/folder_change.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/store/records/card_file.hpp"
 #include "reporting/store/records/codec.hpp"
 

@@ -11,9 +11,6 @@
 
 namespace gpubench::reporting {
 
-inline constexpr std::string_view cards_file = "what_if_cards.csv";
-inline constexpr std::string_view prices_file = "what_if_prices.csv";
-
 /// Empty if the folder has neither file.
 [[nodiscard]] scaling::WhatIf read_what_if(const std::filesystem::path& folder);
 

@@ -8,7 +8,7 @@ packages_list=$root/scripts/lib/portable-environment.txt
 # Those whose code is in the program, or travels with it.
 shipped_packages=(cli11 clhpp cuda-cudart-static cuda-cccl_linux-64 eigen fmt libgfortran5 libgomp
   libhwloc libiconv libopenblas libstdcxx libutf8proc libxml2-16 libzlib
-  nlohmann_json ocl-icd tomlplusplus)
+  nlohmann_json ocl-icd tomlplusplus xxhash)
 
 require_micromamba() {
   command -v micromamba >/dev/null && return

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck disable=SC2034 # Each script reads the lists that it needs.
 {
   build_packages=(g++ cmake ninja-build pkg-config ccache libcli11-dev libfmt-dev libcsv-dev
-    nlohmann-json3-dev libtomlplusplus-dev libutf8proc-dev libhwloc-dev libeigen3-dev
+    nlohmann-json3-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libhwloc-dev libeigen3-dev
     libopenblas-openmp-dev libjs-chart.js ocl-icd-opencl-dev opencl-clhpp-headers)
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev libbenchmark-dev
     pocl-opencl-icd libopenmpi-dev openmpi-bin locales python3-venv)

@@ -2,11 +2,10 @@
 
 #include "reporting/store/folder_change.hpp"
 
-#include "reporting/html/report.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/merge.hpp"
-#include "reporting/store/own_files.hpp"
 #include "reporting/store/verify.hpp"
+#include "reporting/store/what_if_files.hpp"
 #include "tests/reporting/saved_results.hpp"
 
 namespace gpubench::reporting {
@@ -80,25 +79,35 @@ TEST_F(FolderChanges, AReaderFinishesOneThatWasCommittedAndKeepsWhatWasEditedSin
   EXPECT_FALSE(fs::exists(path / ".gpubench-change"));
 }
 
-TEST_F(FolderChanges, EveryFileThatGpubenchWritesOrRelease1WroteIsKnownAsItsOwn) {
-  merge({version1}, path);
-  const scaling::Results results = load(path);
-  const scaling::Analysis analysis = scaling::analyse(results);
-  write_derived(path, analysis, Scope::All, report_html(results, analysis));
-  for (const fs::path& folder : {path, version1}) {
-    for (const fs::path& file : fs::directory_iterator(folder)) {
-      EXPECT_NE(is_own_output(file), is_raw_file_name(file.filename().string())) << file;
+TEST_F(FolderChanges, AnEditOfAnyFileIsKeptAndNothingElseIs) {
+  const auto write_all = [&](const std::string& card) {
+    keep_what_if(path, {{*scaling::find_card(scaling::built_in_cards(), card)}, {{"cpu", 1}}});
+    save_run(path, {rows("Sequential", 8, 1), rows("Cuda", 8, 1)}, run_on(), Start::Append);
+    write_derived(path, scaling::analyse(load(path)), Scope::All, "a report with " + card);
+  };
+  fs::create_directory(path);
+  write_all("t4");
+  write_all("a100");
+  EXPECT_FALSE(fs::exists(path / "history"));
+
+  for (const auto& [name, contents] : snapshot(path)) {
+    if (name != "raw_results.csv") {
+      write_all("a100");
+      const std::string edited = name == "skipped.csv" ? replaced(read_text(path / name), "\n", ",Mine\n") : read_text(path / name) + "\n";
+      write_text(path / name, edited);
+      fs::remove_all(path / "history");
+      write_all("t4");
+      EXPECT_EQ(copies_of(name), std::vector{edited}) << name;
+      EXPECT_EQ(snapshot(path / "history").size(), 2U) << name;
     }
   }
 }
 
-TEST_F(FolderChanges, ADerivedFileThatSomeoneAddedToIsTheirs) {
-  save_run(path, {rows("Sequential", 8, 1)});
-  const std::string annotated = replaced(read_text(path / "summary.csv"), "\n", ",Comment\n");
-  write_text(path / "summary.csv", annotated);
+TEST_F(FolderChanges, ADerivedFileOfAnEarlierReleaseMayHaveBeenEditedAndIsKeptOnce) {
+  fs::copy(version1, path);
   recalc(path);
   recalc(path);
-  EXPECT_EQ(copies_of("summary.csv"), std::vector{annotated});
+  EXPECT_EQ(copies_of("summary.csv"), std::vector{read_text(version1 / "summary.csv")});
 }
 
 TEST_F(FolderChanges, AVerdictThatTwoStudiesShareIsDroppedOnlyIfItIsGpubenchs) {
@@ -198,8 +207,9 @@ TEST_F(FolderChanges, RowsCanBeAppendedToEachRawFileOfRelease1) {
 TEST_F(FolderChanges, GivenRowsAreStoredAsARunWouldAndCountOnce) {
   const auto store = [&](double time_ms, Start start) {
     std::vector<scaling::Sample> given = rows("Sequential", 8, time_ms, 2);
+    given[0].foreign = given[1].foreign = true;
     given[0].machine = given[1].machine = "theirs";
-    ResultsFolder(path).store_rows(given, Study::Strong, start);
+    ResultsFolder(path).import_timings({{.samples = given}}, start);
   };
   save_run(path, {rows("Sequential", 64, 1)});
   store(1, Start::Replace);

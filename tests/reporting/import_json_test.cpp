@@ -45,7 +45,7 @@ Names variants_in(const std::string& text) {
 }
 
 TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
-  const Timings timings = read_timings({real_files / "google_benchmark.json"}, {});
+  const Timings timings = read_timings({real_files / "google_benchmark.json"}, {}).at(0);
   const std::map<std::string, std::string> cases{
       {"BM_SortCpu/512/repeats:3/real_time", "Sort BM_SortCpu 512"},
       {"BM_SortCpu/4096/repeats:3/real_time", "Sort BM_SortCpu 4096"},
@@ -59,8 +59,9 @@ TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
   Medians theirs;
   for (const json& entry : file.at("benchmarks")) {
     if (entry.value("aggregate_name", "") == "median") {
-      theirs[cases.at(entry.at("run_name"))] =
-          entry.at("real_time").get<double>() * units.at(entry.at("time_unit"));
+      theirs[cases.at(entry.at("run_name"))] = entry.at("real_time").get<double>() *
+                                               entry.at("threads").get<double>() *
+                                               units.at(entry.at("time_unit"));
     }
   }
   EXPECT_EQ(theirs.size(), cases.size());
@@ -88,6 +89,15 @@ TEST(GoogleBenchmark, TheSizeIsTheArgumentThatVaries) {
   EXPECT_EQ(threaded.facts.threads, 4);
 }
 
+TEST(GoogleBenchmark, ATimeOnSeveralThreadsIsWhatEachTookInEveryVersion) {
+  for (const auto& [version, ms] : std::map<std::string, double>{
+           {"", 16}, {"v1.8.5", 16}, {"v1.9.0", 2}, {"1.10.1", 2}, {"v2.0.0-3-gabc", 2}}) {
+    json file = json::parse(benchmarks({"A/8/threads:8"}));
+    file["context"]["library_version"] = version;
+    EXPECT_EQ(imported("t.json", file.dump()).samples.at(0).time_ms, ms) << version;
+  }
+}
+
 TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
   EXPECT_TRUE(says(import_error("t.json", benchmarks({"BM_A/real_time"})),
                    "no size; register it with ->Arg(N)"));
@@ -113,7 +123,7 @@ TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
 }
 
 TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
-  const Timings timings = read_timings({real_files / "hyperfine.json"}, {});
+  const Timings timings = read_timings({real_files / "hyperfine.json"}, {}).at(0);
   const json file = json::parse(read_text(real_files / "hyperfine.json"));
   Medians theirs;
   for (const json& result : file.at("results")) {
@@ -154,6 +164,16 @@ TEST(Hyperfine, ANameKeepsNoValueThatMayBePrivate) {
                                           {"run -O on_gpu.py {n}", "O on_gpu.py"}}) {
     EXPECT_EQ(variants_in(scan({"run {n}", command}).dump()), (Names{"run", name})) << command;
   }
+}
+
+TEST(Hyperfine, RefusesMoreVariantsThanItsLimit) {
+  std::vector<std::string> commands;
+  while (commands.size() < 200) {
+    commands.push_back("./run" + std::to_string(commands.size()) + "x {n}");
+  }
+  EXPECT_EQ(variants_in(scan(commands).dump()).size(), 200U);
+  commands.emplace_back("./another {n}");
+  EXPECT_TRUE(says(import_error("t.json", scan(commands).dump()), "limit of 200 commands"));
 }
 
 TEST(Hyperfine, NeedsOneNumericParameter) {

@@ -22,7 +22,7 @@ inline Timings imported(const std::string& name, const std::string& text,
                         const ImportRequest& request = {}) {
   const Scratch scratch;
   write_text(scratch / name, text);
-  return reporting::read_timings({scratch / name}, request);
+  return reporting::read_timings({scratch / name}, request).at(0);
 }
 
 inline std::string import_error(const std::string& name, const std::string& text,

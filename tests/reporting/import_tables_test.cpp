@@ -174,17 +174,29 @@ TEST(TaskNames, TheTypedOneJoinsOnlyWhatCouldBeOneTask) {
             "Sort Sort Fft");
 }
 
+TEST(RawTable, WithOnlyAHeaderHasNoTimes) {
+  EXPECT_TRUE(says(import_error("t.csv", six_columns), "it has no times"));
+}
+
 TEST(SeveralFiles, ShareATaskByTheirNamesButAMachineOnlyWhenTold) {
   const Scratch scratch;
   write_text(scratch / "sort_cpu.csv", "N,time_ms\n8,4\n");
   write_text(scratch / "Sort-GPU.csv", "N,time_ms\n8,1\n");
   const std::vector files{scratch / "sort_cpu.csv", scratch / "Sort-GPU.csv",
                           scratch / "sort_cpu.csv"};
-  const Timings apart = read_timings(files, {});
-  EXPECT_EQ(medians_of(apart), (Medians{{"sort sort_cpu 8", 4}, {"sort Sort-GPU 8", 1}}));
-  EXPECT_EQ(apart.samples.size(), 2U);
-  EXPECT_EQ(distinct(apart, &Sample::machine), (Names{"sort_cpu", "Sort-GPU"}));
-  EXPECT_EQ(distinct(read_timings(files, {.machine = "pc"}), &Sample::machine), Names{"pc"});
+  ResultsFolder(scratch / "apart").import_timings(read_timings(files, {}), Start::Replace);
+  ResultsFolder(scratch / "pc")
+      .import_timings(read_timings(files, {.machine = "pc"}), Start::Replace);
+  const auto cases_in = [&](const char* folder) {
+    Names cases;
+    for (const scaling::CaseSamples& rows : strong_cases(scratch / folder)) {
+      cases.insert(rows.machine + ' ' + rows.task + ' ' + rows.variant);
+      EXPECT_EQ(rows.times_ms.size(), 1U);
+    }
+    return cases;
+  };
+  EXPECT_EQ(cases_in("apart"), (Names{"sort_cpu sort sort_cpu", "Sort-GPU sort Sort-GPU"}));
+  EXPECT_EQ(cases_in("pc"), (Names{"pc sort sort_cpu", "pc sort Sort-GPU"}));
 }
 
 }  // namespace

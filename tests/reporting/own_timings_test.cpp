@@ -284,7 +284,7 @@ TEST_F(OwnTimings, ARunsRecordGivesAnyTaskItsThroughputAndTolerance) {
     save_run(folder, {cpu, gpu}, record);
     return verify(folder).faults.size();
   };
-  EXPECT_EQ(faults_with(scaling::usual_checksum_tolerance), 1U);
+  EXPECT_EQ(faults_with(scaling::default_checksum_tolerance), 1U);
   EXPECT_EQ(faults_with(scaling::tf32_checksum_tolerance), 0U);
   EXPECT_TRUE(says(read_text(folder / "summary.csv"), ",3.00000,Gpoint/s,"));
 }

@@ -207,7 +207,7 @@ TEST(RawReader, LeavesOutALastCaseCutAtAnyByte) {
     const scaling::Results results = load(scratch / "cut.csv");
     const bool whole = size == csv.size() - 1;
     ASSERT_EQ(results.of(Study::Strong).cases.size(), whole ? 2U : 1U) << size;
-    ASSERT_EQ(results.notes.size() == 1, whole) << size;
+    ASSERT_EQ(results.notes.empty(), whole) << size;
   }
 }
 
@@ -257,7 +257,7 @@ TEST(RawWriter, WhatIsWrittenReadsBackAndIsNoFormula) {
                        .checksum = -std::pow(10.0, exponent(random)),
                        .device = awkward_text(random),
                        .workers = index,
-                       .machine = awkward_text(random)});
+                       .machine = awkward_text(random), .foreign = index % 3 == 0, .source_file = awkward_text(random)});
     std::string field;
     append_field(field, samples.back().device);
     const std::string cell = field.substr(field.starts_with('"') ? 1 : 0);

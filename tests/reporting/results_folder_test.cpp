@@ -53,10 +53,10 @@ TEST_F(ResultsFolderTest, WritesTheColumnsOfTheFormat) {
       "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,Iterations,AllocMs,UploadMs,"
       "ComputeMs,DownloadMs,MaxError,Checksum,DeviceType,Device,RunId,Machine,CaseRuns,CommMs,"
       "Family,Effort,Threads,Devices,Ranks,Precision,Flops,BytesIn,BytesOut,Validated,Work,"
-      "Elements,ElementsPerThread\n"
+      "Elements,ElementsPerThread,Foreign,SourceFile\n"
       "MatrixMultiply,Cuda,64,1,1.50000,True,4,0.100000,0.200000,0.300000,0.400000,N/A,"
       "1234.56789012,gpu,\"Big, \"\"fast\"\"\",r1,box,1,N/A,"
-      "Cuda,textbook,N/A,1,N/A,tf32,524288,32768,16384,True,137438953472000,4096,N/A\n");
+      "Cuda,textbook,N/A,1,N/A,tf32,524288,32768,16384,True,137438953472000,4096,N/A,False,N/A\n");
   EXPECT_EQ(read_text(path / "skipped.csv"),
             "TaskName,Variant,InputSize,Reason,RunId,Machine,Kind,DeviceType,Family,Effort,Threads,"
             "Devices,Ranks\n");
@@ -333,13 +333,13 @@ TEST_F(ResultsFolderTest, ImportedGpuRowsRecalculateAndLeaveWithTheirRun) {
   std::vector wrong = rows("CudaTuned", 64, 0.1);
   wrong[1].valid = false;
   save_run(path, {rows("Sequential", 64, 9), rows("Cuda", 64, 1), wrong});
-  const GpuRows imported = load_gpu_rows(path);
+  const Timings imported = load_gpu_rows(path);
   EXPECT_EQ(imported.samples.size(), 3U);
   EXPECT_EQ(imported.settings.size(), 1U);
   {
     ResultsFolder folder(path);
     folder.begin_run(run_on(), Start::Replace);
-    GpuRows reseeded = imported;
+    Timings reseeded = imported;
     reseeded.settings[matmul]["seed"] = "1";
     EXPECT_TRUE(says(refusal([&] { folder.import_gpu_rows(reseeded); }), "seed"));
     folder.import_gpu_rows(imported);

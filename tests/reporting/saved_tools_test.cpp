@@ -226,7 +226,7 @@ TEST_F(SavedResults, EachDerivedFileKeepsItsOwnVersion) {
   save_run(out, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Weak);
   recalc(out);
   write_text(out / versions_file,
-             derived_versions_csv({{"summary.csv", "99.0.0"}, {"weak_summary.csv", "99.0.0"}}));
+             derived_versions_csv({{"summary.csv", {"99.0.0"}}, {"weak_summary.csv", {"99.0.0"}}}));
   write_derived(out, analyse(load(out)), Scope::Weak);
   const Verification found = verify(out);
   EXPECT_EQ(std::ranges::count(found.not_compared, "summary.csv"), 1);

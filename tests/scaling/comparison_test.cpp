@@ -278,6 +278,22 @@ TEST(Comparison, SeveralMachinesArePairedByName) {
   EXPECT_TRUE(compare(base, strong({timed(1, fast, "c")})).refusal);
 }
 
+TEST(Comparison, ASizeThatASearchDidNotChooseAgainHasNotVanished) {
+  const Results before = alike(3, 10, 1);
+  Results after = alike(2, 10, 1);
+  EXPECT_EQ(compare(before, after).count(Outcome::Vanished), 1U);
+  after.runs.push_back({.searched_tasks = {"MatrixMultiply"}});
+  EXPECT_FALSE(compare(before, after).failed());
+
+  Results renamed = after;
+  for (CaseSamples& measured : renamed.studies[Study::Strong].cases) {
+    measured.variant = "Simd_2";
+  }
+  EXPECT_EQ(compare(before, renamed).count(Outcome::Vanished), 3U);
+  after.skips.push_back({.task = "MatrixMultiply", .variant = "Simd_1", .kind = SkipKind::Failed});
+  EXPECT_EQ(compare(before, after).count(Outcome::Vanished), 1U);
+}
+
 TEST(Comparison, DifferentProblemsAndEmptyResultsAreRefused) {
   Results before = alike(1, 10, 1);
   Results after = before;

@@ -18,8 +18,7 @@ bool is_plain(std::string_view text) {
 }
 
 void append_text(std::string& csv, const std::string& text) {
-  constexpr std::size_t longest =
-      max_field_bytes - 8;  // DigestSize for a guard and a cut character.
+  constexpr std::size_t longest = max_field_bytes - 8;  // Room for a guard and a cut character.
   const bool guarded = needs_guard(text);
   if (!guarded && text.size() <= longest && is_plain(text) && !text.starts_with(' ') &&
       !text.ends_with(' ')) {

@@ -41,6 +41,7 @@ class FieldReader {
   void read(double& number);
   void read(double& number, AsPositive /*kind*/);
   void read(bool& flag) const;
+  void read(std::optional<bool>& flag) const { flag = values_.flag(column_); }
   void read(bool& flag, AsTrueIfAbsent /*kind*/) const;
   void read(std::optional<double>& number, AsAmount /*kind*/);
   void read(std::optional<int>& count) const;
@@ -137,6 +138,9 @@ class RecordReader {
     }
     members_.start_row();
     fields_(record_, members_);
+    if constexpr (requires { Fields::complete(record_); }) {
+      Fields::complete(record_);
+    }
     return &record_;
   }
 

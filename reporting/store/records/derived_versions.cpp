@@ -1,18 +1,24 @@
 #include "reporting/store/records/derived_versions.hpp"
 
+#include <fmt/format.h>
+
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/files.hpp"
+#include "reporting/store/hash.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/store/records/codec.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
 struct VersionFields {
-  using Record = std::pair<std::string, std::string>;
+  using Record = std::pair<std::string, DerivedVersion>;
   static constexpr std::size_t required = 2;
 
   void operator()(auto& entry, auto&& visit) const {
     visit("File", entry.first);
-    visit("Version", entry.second);
+    visit("Version", entry.second.version);
+    visit("Hash", entry.second.hash);
   }
 };
 
@@ -36,5 +42,23 @@ std::string derived_versions_csv(const DerivedVersions& versions) {
 }
 
 std::string this_version() { return GPUBENCH_VERSION; }
+
+// The prefix keeps a spreadsheet from taking it for a number.
+DerivedVersion version_of(std::string_view contents) {
+  return {this_version(), fmt::format("xxh3:{:016x}", hash_of(contents))};
+}
+
+bool is_as_written(const std::filesystem::path& file) {
+  const DerivedVersions versions = read_derived_versions(file.parent_path());
+  try {
+    if (file.filename() == versions_file) {
+      return read_bytes(file) == derived_versions_csv(versions);
+    }
+    const auto listed = versions.find(file.filename().string());
+    return listed != versions.end() && listed->second.hash == version_of(read_bytes(file)).hash;
+  } catch (const FileError&) {
+    return false;
+  }
+}
 
 }  // namespace gpubench::reporting

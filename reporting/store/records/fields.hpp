@@ -64,6 +64,17 @@ struct SampleFields {
     visit("Work", sample.problem.work, AsAmount{});
     visit("Elements", sample.problem.elements);
     visit("ElementsPerThread", sample.facts.elements_per_thread);
+    visit("Foreign", sample.foreign);
+    visit("SourceFile", sample.source_file);
+  }
+
+  /// Files from before 2.0 do not say who timed a row. gpubench gave each of its own a run and a
+  /// count of repetitions, and an error or a checksum unless a workload had its own check.
+  static void complete(Record& row) {
+    const bool is_workload = (row.validated || !row.device.empty()) && row.case_runs &&
+                             row.facts.effort && row.problem.bytes_in;
+    row.foreign = row.foreign.value_or(row.run_id.empty() || !row.iterations ||
+                                       !(row.max_error || row.checksum || is_workload));
   }
 };
 

@@ -24,7 +24,14 @@ struct Remark {
 struct FileState {
   std::optional<RowPlace> cut;  ///< Where the unfinished end of a killed run begins.
   bool appendable = false;      ///< Whether it is spelled as gpubench spells it.
+  bool has_rows = false;        ///< Whole ones.
   std::vector<Remark> remarks;
+
+  void require_rows(const std::filesystem::path& file) const {
+    if (!has_rows && !cut) {
+      throw FileError(file, 2, "the file has a header but no rows");
+    }
+  }
 
   /// Adds the first few remarks, each as "file:line: text".
   void add_notes(const std::filesystem::path& file, std::vector<std::string>& notes) const {

@@ -11,7 +11,7 @@
 
 namespace gpubench::reporting {
 
-/// Gives a name made of gpubench's words its usual letter case, and leaves any other as it is.
+/// Gives a name made of gpubench's words gpubench's letter case, and leaves any other as it is.
 void respell_variant(std::string& variant);
 
 /// The side of one of release 1's names, or of one that begins "GPU_" or "ILGPU_".

@@ -114,6 +114,17 @@ const std::array<TaskModel, 5>& tasks() {
 }  // namespace
 
 const TaskModel* known_task(std::string_view task) {
+  // The spellings of --tasks.
+  constexpr auto aliases = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"matmul", "MatrixMultiply"},
+       {"gol", "GameOfLife"},
+       {"life", "GameOfLife"},
+       {"reduction", "VectorReduction"},
+       {"cholesky", "CholeskySolve"},
+       {"inverse", "CholeskyInverse"}});
+  for (const auto& [alias, name] : aliases) {
+    task = equal_ignoring_case(task, alias) ? name : task;
+  }
   const auto* found = std::ranges::find(tasks(), task, &TaskModel::name);
   return found == tasks().end() ? nullptr : found;
 }

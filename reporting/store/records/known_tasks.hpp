@@ -13,7 +13,7 @@ namespace gpubench::reporting {
 /// Null for any other task.
 [[nodiscard]] const scaling::TaskModel* known_task(std::string_view task);
 
-/// Gives a known task its usual letter case, and leaves any other as it is.
+/// Gives a known task gpubench's letter case, and leaves any other as it is.
 void respell_task(std::string& task);
 
 /// For rows whose run has no record: what the thesis suite always used.

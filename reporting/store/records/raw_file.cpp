@@ -29,7 +29,8 @@ struct Block {
     return case_runs != size() && sample.size == rows.size && sample.variant == rows.variant &&
            sample.task == rows.task && sample.run_id == rows.run_id &&
            sample.machine == rows.machine && sample.base_size == rows.base_size &&
-           sample.device == rows.device && rows.conflict_with(sample).empty();
+           sample.device == rows.device && rows.conflict_with(sample).empty() &&
+           !scaling::input_difference(rows.problem, sample.problem);
   }
 };
 
@@ -60,12 +61,15 @@ class Gatherer {
       file_.cases.push_back(std::move(block.rows));
     } else if (const std::string_view column = file_.cases[place->second].conflict_with(block.rows);
                column.empty()) {
-      file_.cases[place->second].add(block.rows);
+      CaseSamples& known = file_.cases[place->second];
+      // Versions before 2.0 pooled such rows, and their files must still open.
+      const auto difference = scaling::input_difference(block.rows.problem, known.problem);
+      if (difference && mixed_inputs_.insert(place->second).second) {
+        file_.state.remarks.push_back({block.start.line, other_input_text(known, *difference)});
+      }
+      known.add(block.rows);
     } else {
-      throw FileError(
-          file_.path, block.start.line,
-          fmt::format("{} has rows that differ in {}; give each kind a variant name of its own",
-                      describe(block.rows), column));
+      throw FileError(file_.path, block.start.line, conflict_text(block.rows, column));
     }
     if (file_.cases[place->second].times_ms.size() > max_case_runs) {
       throw FileError(
@@ -111,6 +115,7 @@ class Gatherer {
   std::string key_;
   std::unordered_map<std::string, std::size_t> places_;
   std::map<std::pair<std::size_t, std::string>, Part> parts_;  ///< By case and run id.
+  std::set<std::size_t> mixed_inputs_;
 };
 
 /// A run notes a case once its rows are on the disk, so only damage to the file cuts such a case.
@@ -124,6 +129,18 @@ bool may_have_died_in(const CaseSamples& rows, bool torn,
 }
 
 }  // namespace
+
+std::string conflict_text(const CaseSamples& rows, std::string_view column) {
+  return fmt::format("{} has rows that differ in {}; give each kind a variant name of its own",
+                     describe(rows), column);
+}
+
+std::string other_input_text(const CaseSamples& rows, std::string_view difference) {
+  return fmt::format(
+      "{} has two inputs of different length ({}), which are not one case; keep them in separate "
+      "folders",
+      describe(rows), difference);
+}
 
 const scaling::RunRecord* unfinished_run(const std::vector<scaling::RunRecord>& runs,
                                          const std::string& id) {
@@ -180,6 +197,7 @@ RawFile read_raw_file(const std::filesystem::path& path, scaling::Dataset datase
     file.state.remarks.push_back({torn->line, std::string(torn_line_remark)});
   }
   gatherer.remark_on_missing_rows();
+  file.state.has_rows = !file.cases.empty();
   return file;
 }
 

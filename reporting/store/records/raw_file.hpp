@@ -30,6 +30,11 @@ struct RawFile {
   StatedSides sides;  ///< `for_each_sample` gives them to the rows that have no DeviceType.
 };
 
+/// Why rows cannot be pooled, from `CaseSamples::conflict_with` and from `input_difference`.
+[[nodiscard]] std::string conflict_text(const scaling::CaseSamples& rows, std::string_view column);
+[[nodiscard]] std::string other_input_text(const scaling::CaseSamples& rows,
+                                           std::string_view difference);
+
 /// Null if the run is finished, or is not among `runs`.
 [[nodiscard]] const scaling::RunRecord* unfinished_run(const std::vector<scaling::RunRecord>& runs,
                                                        const std::string& id);
@@ -55,7 +60,7 @@ class DeviceRegister {
   std::map<std::pair<std::string, std::string>, std::string> devices_;
 };
 
-/// Begins the id that a merge gives to rows that had none.
+/// Begins the id of rows that no run of gpubench measured.
 inline constexpr std::string_view merged_id_prefix = "merged-";
 
 /// The problem of each task. Rows of different problems are a FileError.

@@ -22,27 +22,24 @@ namespace fs = std::filesystem;
 using scaling::Dataset;
 using scaling::Study;
 
-/// Returns whether the file has any whole rows.
-bool read_dataset(Saved& saved, Dataset dataset, const fs::path& path) {
-  const auto finish = [&](const FileState& state, bool empty) {
-    if (empty && !state.cut) {
-      throw FileError(path, 2, "the file has a header but no rows");
+/// --merge before 2.0 pooled such runs.
+void remark_on_mixed_code(RawFile& file, const std::vector<scaling::RunRecord>& runs) {
+  for (const auto& [task, ids] : file.run_ids) {
+    std::map<std::string_view, std::set<std::string_view>> codes;  // By machine.
+    for (const scaling::RunRecord& run : runs) {
+      if (ids.contains(run.id) && !run.fingerprint_of(task).empty()) {
+        codes[run.machine.name].insert(run.fingerprint_of(task));
+      }
     }
-    state.add_notes(path, saved.notes);
-    return !empty;
-  };
-  if (dataset == Study::Batch) {
-    saved.jobs = read_jobs(path, saved.runs);
-    saved.settings[dataset] = batch_settings(saved.jobs.records, saved.runs, path);
-    return finish(saved.jobs.state, saved.jobs.records.empty());
+    for (const auto& [machine, versions] : codes) {
+      if (versions.size() > 1) {
+        file.state.remarks.push_back(
+            {0, fmt::format("the rows of {} on machine \"{}\" are of {} versions of its code; "
+                            "measure it again",
+                            task, machine, versions.size())});
+      }
+    }
   }
-  if (dataset == Study::Limits) {
-    saved.limits = read_limits(path);
-    return finish(saved.limits.state, saved.limits.records.empty());
-  }
-  const RawFile& file = saved.raw_files.emplace_back(read_raw_file(path, dataset, saved.runs));
-  saved.settings[dataset] = settings_of(file, saved.runs);
-  return finish(file.state, file.cases.empty());
 }
 
 /// Rows with a RunId could have had any settings, unlike the thesis suite's.
@@ -127,6 +124,35 @@ void complete_facts(Saved& saved, const StatedSides& sides) {
 
 }  // namespace
 
+const FileState& Saved::state_of(Dataset dataset) const {
+  const auto file = std::ranges::find(raw_files, dataset, &RawFile::dataset);
+  if (file != raw_files.end()) {
+    return file->state;
+  }
+  return dataset == Study::Batch ? jobs.state : limits.state;
+}
+
+Saved read_raw_files(const std::map<Dataset, fs::path>& files,
+                     std::vector<scaling::RunRecord> runs) {
+  Saved saved{.runs = std::move(runs)};
+  for (const auto& [dataset, path] : files) {
+    if (dataset == Study::Batch) {
+      saved.jobs = read_jobs(path, saved.runs);
+      saved.jobs.state.has_rows = !saved.jobs.records.empty();
+      saved.settings[dataset] = batch_settings(saved.jobs.records, saved.runs, path);
+    } else if (dataset == Study::Limits) {
+      saved.limits = read_limits(path);
+      saved.limits.state.has_rows = !saved.limits.records.empty();
+      saved.settings.try_emplace(dataset);
+    } else {
+      RawFile& file = saved.raw_files.emplace_back(read_raw_file(path, dataset, saved.runs));
+      saved.settings[dataset] = settings_of(file, saved.runs);
+      remark_on_mixed_code(file, saved.runs);
+    }
+  }
+  return saved;
+}
+
 Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_variants) {
   if (!is_present(source)) {
     throw FileError(source, "no such file or folder");
@@ -138,10 +164,13 @@ Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_var
   if (files.empty()) {
     throw FileError(source / raw_file(Study::Strong), "no such file, nor any other raw file");
   }
-  Saved saved{.runs = read_runs(folder ? source : source.parent_path())};
+  Saved saved = read_raw_files(files, read_runs(folder ? source : source.parent_path()));
   bool any_rows = false;
   for (const auto& [dataset, path] : files) {
-    any_rows = read_dataset(saved, dataset, path) || any_rows;
+    const FileState& state = saved.state_of(dataset);
+    state.require_rows(path);
+    state.add_notes(path, saved.notes);
+    any_rows = any_rows || state.has_rows;
   }
   if (!any_rows) {
     throw FileError(files.begin()->second, "it has no rows but those of one unfinished case");

@@ -21,7 +21,14 @@ struct Saved {
   std::vector<scaling::RunRecord> runs;
   std::vector<std::string> notes;
   scaling::WhatIf what_if;
+
+  /// Of one of the raw files that were read.
+  [[nodiscard]] const FileState& state_of(scaling::Dataset dataset) const;
 };
+
+/// Those files as they state their rows, even if they have none.
+[[nodiscard]] Saved read_raw_files(const std::map<scaling::Dataset, std::filesystem::path>& files,
+                                   std::vector<scaling::RunRecord> runs);
 
 /// A source with no rows is a FileError. `gpu_variants` is --gpu-variants, which takes the place
 /// of what the folder remembers.

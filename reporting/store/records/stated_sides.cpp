@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reporting/store/files.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/store/records/codec.hpp"
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/text/text.hpp"

@@ -13,8 +13,6 @@
 
 namespace gpubench::reporting {
 
-inline constexpr std::string_view sides_file = "device_types.csv";
-
 /// By variant.
 using StatedSides = std::map<std::string, scaling::DeviceType>;
 

@@ -9,7 +9,7 @@ find_package(fmt REQUIRED)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
 file(GLOB sources ${root}scaling/*.cpp ${root}reporting/store/csv/*.cpp ${root}reporting/tables/*.cpp
      ${root}reporting/text/*.cpp)
-foreach(name prose/words store/file_error store/files store/layout store/records/codec
+foreach(name store/file_error store/files store/layout store/records/codec
              store/records/infer_facts store/records/known_names store/records/known_tasks
              store/records/raw_file store/records/stated_sides)
   list(APPEND sources ${root}reporting/${name}.cpp)

@@ -1,0 +1,304 @@
+#include "reporting/store/intake/intake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "reporting/store/layout.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+namespace fs = std::filesystem;
+using scaling::Dataset;
+using scaling::RunRecord;
+using scaling::Study;
+
+scaling::SettingsByTask planned_settings(const RunRecord& run) {
+  scaling::SettingsByTask settings = run.settings;
+  std::erase_if(settings, [&run](const auto& entry) {
+    return !run.plan.empty() &&
+           std::ranges::count(run.plan, entry.first, &scaling::PlannedCase::task) == 0;
+  });
+  return settings;
+}
+
+/// How many inputs have rows of each task that came with no machine's name.
+std::map<std::string, int> files_by_task(const std::deque<RowGroups>& inputs) {
+  std::map<std::string, int> counts;
+  for (const RowGroups& input : inputs) {
+    std::set<std::string> tasks;
+    for (const RowGroup& group : input.groups) {
+      for (const auto& entry : group.cases) {
+        if (group.names_no_machine() || (&input == &inputs.front() && !group.source_file.empty())) {
+          tasks.insert(entry.first.task);
+        }
+      }
+    }
+    for (const std::string& task : tasks) {
+      ++counts[task];
+    }
+  }
+  return counts;
+}
+
+bool has_own_tasks(const RowGroups& input, std::map<std::string, int>& files_by_task) {
+  return std::ranges::all_of(input.groups, [&](const RowGroup& group) {
+    return !group.names_no_machine() || std::ranges::all_of(group.cases, [&](const auto& entry) {
+      return files_by_task[entry.first.task] == 1;
+    });
+  });
+}
+
+/// The reader refuses a file in which a machine's variant has two devices.
+void require_one_device_each(const std::deque<RowGroups>& inputs) {
+  std::map<Dataset, DeviceRegister> devices;
+  for (const RowGroups& input : inputs) {
+    for (const RowGroup& group : input.groups) {
+      for (const auto& [key, held] : group.cases) {
+        if (const auto clash =
+                devices[group.dataset].add(group.machine, key.variant, held.rows.device)) {
+          throw FileError(group.file, held.line, *clash);
+        }
+      }
+    }
+  }
+}
+
+bool is_further_on(const RunRecord& run, const RunRecord& other) {
+  return std::pair(run.finished, run.case_notes.size()) >
+         std::pair(other.finished, other.case_notes.size());
+}
+
+}  // namespace
+
+scaling::CaseKey batch_key(const scaling::BatchJob& job) {
+  return {job.policy, job.variant, job.jobs_per_gpu};
+}
+
+std::optional<std::string> task_of_other_code(const RunRecord& run, const RunRecord& earlier) {
+  if (run.origin == scaling::Origin::GpuResults || earlier.origin == scaling::Origin::GpuResults ||
+      run.machine.name != earlier.machine.name) {
+    return std::nullopt;
+  }
+  for (const auto& [task, facts] : run.tasks) {
+    const std::string_view code = run.fingerprint_of(task);
+    const std::string_view earlier_code = earlier.fingerprint_of(task);
+    if (!code.empty() && !earlier_code.empty() && code != earlier_code) {
+      return task;
+    }
+  }
+  return std::nullopt;
+}
+
+Intake::Intake(fs::path folder, std::set<Dataset> leaving)
+    : folder_(std::move(folder)),
+      leaving_(std::move(leaving)),
+      before_(read_shared_records(folder_)) {
+  if (leaving_.contains(Study::Strong)) {
+    leaving_.insert(scaling::gpu_results_dataset);
+  }
+  SharedRecords staying = without(before_, leaving_);
+  runs_ = std::move(staying.runs);
+  skips_.add(staying.skips);
+  for (const RunRecord& run : runs_) {
+    machines_.add(run);
+  }
+  std::map<Dataset, fs::path> files = find_raw_files(folder_);
+  std::erase_if(files, [this](const auto& file) { return leaving_.contains(file.first); });
+  Saved saved = read_raw_files(files, runs_);
+  for (const auto& [dataset, path] : files) {
+    stored_files_[dataset] = saved.state_of(dataset);
+  }
+  RowGroups& stored = inputs_.emplace_back(source_of(folder_, std::move(saved)));
+  settings_ = stored.source.settings;
+  jobs_.add(stored.source.jobs);
+  limits_.add(stored.source.limits);
+  for (RowGroup& group : stored.groups) {
+    cases_.add_stored(group);
+    machines_.add(group);
+  }
+}
+
+Progress Intake::begin(const RunRecord& run) {
+  const fs::path file = folder_ / raw_file(run.dataset());
+  for (const RunRecord& other : runs_) {
+    const bool is_pooled = other.dataset() == run.dataset() &&
+                           other.machine.name == run.machine.name &&
+                           stored_files_.contains(run.dataset());
+    if (const auto difference =
+            is_pooled ? scaling::allotment_difference(run.machine, other.machine) : std::nullopt) {
+      throw FileError(file, fmt::format("this hardware is not that of the saved rows of machine "
+                                        "\"{}\" ({}); choose another --machine or --results-dir",
+                                        run.machine.name, *difference));
+    }
+  }
+  if (const auto stored = std::ranges::find(runs_, run.id, &RunRecord::id); stored != runs_.end()) {
+    *stored = run;
+  } else {
+    add_run(run, folder_);
+  }
+  add_settings(run.dataset(), planned_settings(run), file);
+  begun_ = run.id;
+
+  Progress progress;
+  for (const RowGroup& group : inputs_.front().groups) {
+    for (const auto& [key, stored] : group.cases) {
+      if (group.dataset != run.dataset() || group.machine != run.machine.name) {
+        break;
+      }
+      static_cast<void>(progress.devices.add(group.machine, key.variant, stored.rows.device));
+      Progress::Case& known = progress.cases[key];
+      known.last_run_number = std::max(known.last_run_number, stored.rows.last_run_number);
+      known.problem.complete_from(stored.rows.problem);
+      if (group.run_id == run.id) {
+        progress.finished.insert(key);
+      }
+    }
+  }
+  for (const scaling::BatchJob& job : jobs_.records()) {
+    if (job.run_id == run.id) {
+      progress.finished.insert(batch_key(job));
+    }
+  }
+  for (const scaling::Skip& skip : skips_.records()) {
+    if (skip.run_id == run.id && !skip.failed()) {
+      progress.finished.insert({skip.task, skip.variant, skip.size});
+    }
+  }
+  return progress;
+}
+
+void Intake::add(std::vector<Source> sources, const Unnamed& unnamed) {
+  const std::size_t first = inputs_.size();
+  for (Source& source : sources) {
+    inputs_.emplace_back(std::move(source));
+  }
+  std::map<std::string, int> files = files_by_task(inputs_);
+  for (std::size_t index = first; index < inputs_.size(); ++index) {
+    add(inputs_[index], unnamed, has_own_tasks(inputs_[index], files));
+  }
+  require_one_device_each(inputs_);
+}
+
+void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
+  Source& source = input.source;
+  std::ranges::copy(source.notes, std::back_inserter(notes_));
+  for (const auto& [dataset, settings] : source.settings) {
+    add_settings(dataset, settings,
+                 source.path.empty() ? folder_ / raw_file(dataset) : source.path);
+  }
+  for (RowGroup& group : input.groups) {
+    if (group.is_known_by_contents) {
+      group.run_id = fmt::format("{}{:016x}", merged_id_prefix, group.contents);
+      if (group.source_file.empty() && !group.file.empty()) {
+        group.source_file = source_file_id(group.file);
+      }
+    }
+  }
+  std::optional<std::string> machine = unnamed.machine;
+  if (!machine && std::ranges::any_of(input.groups, &RowGroup::names_no_machine)) {
+    machine = machines_.known_for(input);
+    if (!machine && !(is_alone && unnamed.stay_unknown_if_alone)) {
+      machine = machines_.new_for(source);
+    }
+  }
+  const Renamed renamed = add_runs(source);
+  const auto with_machines = [&](auto& records) -> auto& {
+    for (auto& record : records) {
+      if (const auto name = renamed.find({record.run_id, record.machine}); name != renamed.end()) {
+        record.machine = name->second;
+      } else if (machine && record.machine == scaling::unknown_machine) {
+        record.machine = *machine;
+      }
+    }
+    return records;
+  };
+  std::int64_t repeats = jobs_.add(with_machines(source.jobs)) +
+                         limits_.add(with_machines(source.limits)) +
+                         skips_.add(with_machines(source.skips));
+  for (RowGroup& group : with_machines(input.groups)) {
+    repeats += add_group(group);
+  }
+  if (repeats > 0) {
+    repeats_ += repeats;
+    repeating_sources_.push_back(source.path);
+  }
+}
+
+Intake::Renamed Intake::add_runs(Source& source) {
+  Renamed renamed;
+  for (RunRecord& run : source.runs) {
+    const auto known = std::ranges::find(runs_, run.id, &RunRecord::id);
+    const std::string name = known == runs_.end() ? machines_.for_run(run) : known->machine.name;
+    renamed[{run.id, run.machine.name}] = name;
+    run.machine.name = name;
+    if (known == runs_.end()) {
+      add_run(run, source.path);
+    } else if (is_further_on(run, *known)) {
+      *known = run;
+    }
+  }
+  if (!source.runs.empty()) {
+    // The folder's own latest run stays the last.
+    std::ranges::stable_sort(runs_, {}, [](const RunRecord& run) {
+      return std::pair(run.origin != scaling::Origin::GpuResults, std::string_view(run.time));
+    });
+  }
+  return renamed;
+}
+
+void Intake::add_run(const RunRecord& run, const fs::path& file) {
+  for (const RunRecord& earlier : runs_) {
+    if (const auto task = task_of_other_code(run, earlier)) {
+      throw FileError(file, fmt::format("the code of {} has changed since the saved run on machine "
+                                        "\"{}\"; keep each version in a folder of its own",
+                                        *task, run.machine.name));
+    }
+  }
+  machines_.add(run);
+  runs_.push_back(run);
+}
+
+std::int64_t Intake::add_group(RowGroup& group) {
+  std::int64_t repeats = 0;
+  if (group.is_known_by_contents && machines_.has_copy_of(group)) {
+    for (const auto& entry : std::exchange(group.cases, {})) {
+      repeats += std::ssize(entry.second.rows.times_ms);
+    }
+    return repeats;
+  }
+  const std::set<RowGroup*> versions = cases_.earlier_versions_of(group);
+  for (RowGroup* earlier : versions) {
+    remove_group(*earlier);
+  }
+  if (!versions.empty()) {
+    notes_.push_back(located(group.file, 0,
+                             "it has changed, so its rows take the place of those that it had; to "
+                             "keep both versions, give each a file name of its own"));
+  }
+  machines_.add(group);
+  return cases_.add(group);
+}
+
+void Intake::remove_group(RowGroup& group) {
+  cases_.remove(group);
+  machines_.remove(group);
+}
+
+void Intake::replace(Dataset dataset, const std::set<std::string>& machines) {
+  for (RowGroup& group : inputs_.front().groups) {
+    if (group.dataset == dataset && machines.contains(group.machine)) {
+      remove_group(group);
+    }
+  }
+}
+
+void Intake::add_settings(Dataset dataset, const scaling::SettingsByTask& settings,
+                          const fs::path& file) {
+  join_settings(settings_[dataset], settings, file);
+  extended_.insert(dataset);
+}
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,66 @@
+#pragma once
+
+// How rows are known: by the run that measured them, or else by the contents of their file.
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "reporting/store/intake/source.hpp"
+
+namespace gpubench::reporting {
+
+/// The rows of one machine that one run, or one file of someone's timings, has in a raw file.
+struct RowGroup {
+  struct Case {
+    scaling::CaseSamples rows;
+    std::size_t line = 0;  ///< Of its first row.
+  };
+
+  scaling::Dataset dataset;
+  std::filesystem::path file;
+  // These three are what its rows are stored with.
+  std::string machine;
+  std::string run_id;
+  std::string source_file;
+  bool has_record = false;  ///< Whether run.json describes its run.
+  bool is_known_by_contents = false;
+  /// Of someone's timings, in any order and spelling, and whatever their machine and run.
+  std::uint64_t contents = 0;
+  std::map<scaling::CaseKey, Case> cases;
+
+  [[nodiscard]] bool names_no_machine() const {
+    return machine == scaling::unknown_machine && !has_record;
+  }
+};
+
+/// A source, with its rows counted into groups. Rows that cannot be one case are a FileError.
+class RowGroups {
+ public:
+  explicit RowGroups(Source source);
+
+  /// The group of one of the source's rows.
+  [[nodiscard]] const RowGroup& of(scaling::Dataset dataset, const scaling::Sample& row) const;
+
+  Source source;
+  std::deque<RowGroup> groups;
+
+ private:
+  /// Dataset, machine, run and source file, as a row states them.
+  template <typename Text>
+  using Key = std::tuple<scaling::Dataset, Text, Text, Text>;
+
+  [[nodiscard]] bool is_known_by_contents(const scaling::Sample& row) const;
+  [[nodiscard]] Key<std::string_view> key_of(scaling::Dataset dataset,
+                                             const scaling::Sample& row) const;
+  void add(scaling::Dataset dataset, const scaling::Sample& row, std::size_t line);
+
+  std::set<std::string> recorded_runs_;
+  std::map<Key<std::string>, std::size_t, std::less<>> places_;
+  std::map<scaling::Dataset, DeviceRegister> devices_;
+};
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,60 @@
+#pragma once
+
+// Rows on their way into a results folder, whatever they were read from.
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reporting/store/records/saved.hpp"
+
+namespace gpubench::reporting {
+
+/// Rows that are in memory: a file of someone's timings, or the GPU rows of --gpu-results.
+struct Timings {
+  std::filesystem::path file;            ///< Empty if they come from several.
+  std::vector<scaling::Sample> samples;  ///< Their run numbers are for the store to give.
+  scaling::SettingsByTask settings;
+  std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
+  std::vector<std::string> notes;
+};
+
+struct Source {
+  /// Gets each row with its line, or 0.
+  using Visit = std::function<void(const scaling::Sample&, std::size_t)>;
+  struct Rows {
+    std::filesystem::path file;
+    std::function<void(const Visit&)> for_each;  ///< Reads them again at each call.
+  };
+
+  std::filesystem::path path;
+  std::map<scaling::Dataset, Rows> rows;
+  std::map<scaling::Dataset, scaling::SettingsByTask> settings;
+  std::vector<scaling::RunRecord> runs;
+  std::vector<scaling::BatchJob> jobs;
+  std::vector<scaling::Limit> limits;
+  std::vector<scaling::Skip> skips;
+  std::vector<std::string> notes;
+};
+
+/// The records of a folder or a raw file. Its rows stay on the disk.
+[[nodiscard]] Source source_of(const std::filesystem::path& path, Saved saved);
+[[nodiscard]] Source source_of(Timings timings, scaling::Dataset dataset = {});
+
+/// As `source_of`, with names that keep the rows apart from those of the folder's `own_machines`,
+/// even when they are a copy of them.
+[[nodiscard]] Source gpu_results_source(Timings timings, const std::set<std::string>& own_machines);
+
+/// "alice" for alice.csv, alice/ and alice/raw_results.csv.
+[[nodiscard]] std::string label_of(const std::filesystem::path& path);
+/// "alice", "alice (2)"
+[[nodiscard]] std::string numbered(const std::string& label, int copy);
+
+/// "alice.csv#1f3e9a2c", for `Sample::source_file`. The hash of its whole path tells it from other
+/// files of that name, and shows nobody where it lies.
+[[nodiscard]] std::string source_file_id(const std::filesystem::path& file);
+
+}  // namespace gpubench::reporting
