@@ -74,7 +74,7 @@ TEST_F(FatalCase, AKillFromOutsideCostsNoCaseAndRecalcSaysThatTheRunIsUnfinished
   EXPECT_STATUS(forked(sweep), -SIGKILL);
   const Outcome recalculated = forked("--recalc");
   EXPECT_STATUS(recalculated, 0);
-  EXPECT_THAT(recalculated.err, HasSubstr("2 of its 4 cases"));
+  EXPECT_THAT(recalculated.out + recalculated.err, HasSubstr("2 of its 4 cases"));
   EXPECT_THAT(recalculated.err, HasSubstr("--resume"));
   EXPECT_THAT(read_file("results/report.html"), HasSubstr("is unfinished"));
 

@@ -93,7 +93,9 @@ TEST_F(FolderChanges, AnEditOfAnyFileIsKeptAndNothingElseIs) {
   for (const auto& [name, contents] : snapshot(path)) {
     if (name != "raw_results.csv") {
       write_all("a100");
-      const std::string edited = name == "skipped.csv" ? replaced(read_text(path / name), "\n", ",Mine\n") : read_text(path / name) + "\n";
+      const std::string edited = name == "skipped.csv"
+                                     ? replaced(read_text(path / name), "\n", ",Mine\n")
+                                     : read_text(path / name) + "\n";
       write_text(path / name, edited);
       fs::remove_all(path / "history");
       write_all("t4");

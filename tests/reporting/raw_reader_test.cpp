@@ -257,7 +257,9 @@ TEST(RawWriter, WhatIsWrittenReadsBackAndIsNoFormula) {
                        .checksum = -std::pow(10.0, exponent(random)),
                        .device = awkward_text(random),
                        .workers = index,
-                       .machine = awkward_text(random), .foreign = index % 3 == 0, .source_file = awkward_text(random)});
+                       .machine = awkward_text(random),
+                       .foreign = index % 3 == 0,
+                       .source_file = awkward_text(random)});
     std::string field;
     append_field(field, samples.back().device);
     const std::string cell = field.substr(field.starts_with('"') ? 1 : 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "reporting/import/timings.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/merge.hpp"
 #include "reporting/store/records/derived_versions.hpp"
@@ -73,6 +74,37 @@ TEST_F(SavedResults, FormatVersion1OpensAndKeepsEveryReleasedColumn) {
   EXPECT_TRUE(results.notes.empty());
   EXPECT_EQ(cell_text(skips_table(results.skips).cell(0, 1)), results.skips.at(0).variant);
   EXPECT_FALSE(results.limits.empty());
+}
+
+// Version 1.1 wrote it, from a workload that only sleeps, an import, --gpu-results and --what-if.
+const fs::path release2 = fs::path(GPUBENCH_FIXTURES) / "v1-release2";
+
+TEST_F(SavedResults, AFolderOfRelease2GivesTheSameDerivedFiles) {
+  fs::copy(release2, out);
+  for (const DerivedFile& file : derived_files()) {
+    fs::remove(out / file.name);
+  }
+  recalc(out);
+  for (const auto& [name, bytes] : snapshot(release2)) {
+    EXPECT_EQ(read_text(out / name), bytes) << name;
+  }
+  EXPECT_EQ(faults_of(out), "");
+  const scaling::Analysis analysis = analyse(load(out));
+  EXPECT_EQ(analysis.datasets.size(), 3U);
+  for (const scaling::SummaryRow& row : analysis.cases) {
+    EXPECT_EQ(row.foreign, row.task == "sort") << row.task;
+  }
+}
+
+TEST_F(SavedResults, WhatRelease2StoredCountsOnceWhenItComesAgain) {
+  fs::copy(release2, out);
+  const fs::path table = fs::path(GPUBENCH_FIXTURES) / "import/release2_sort.csv";
+  ResultsFolder(out).import_timings(read_timings({table}, {.task = "sort"}), Start::Append);
+  merge({release2}, out);
+  recalc(out);
+  for (const char* name : {"summary.csv", "crossover_summary.csv", "verdict.csv"}) {
+    EXPECT_EQ(read_text(out / name), read_text(release2 / name)) << name;
+  }
 }
 
 TEST_F(SavedResults, EveryTableIsAKnownFileWithAMachine) {
