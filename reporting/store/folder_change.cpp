@@ -213,7 +213,7 @@ void carry_out(const fs::path& folder, const Steps& change) {
   sync_folder(folder);  // A marker that came back after a power cut would remove a newer file.
 }
 
-std::vector<std::string> notes_on(const fs::path& folder, const Steps& change) {
+std::vector<std::string> notes_on(const Steps& change) {
   const std::string history = printable(change.history.string());
   std::vector<std::string> edited;
   bool moved_results = false;
@@ -226,9 +226,8 @@ std::vector<std::string> notes_on(const fs::path& folder, const Steps& change) {
   }
   std::vector<std::string> notes;
   if (!edited.empty()) {
-    notes.push_back(located(folder, 0,
-                            fmt::format("{} keeps what a person or another version wrote in {}",
-                                        history, fmt::join(edited, ", "))));
+    notes.push_back(fmt::format("a person or another version wrote {}, which is now kept in {}",
+                                fmt::join(edited, ", "), history));
   }
   if (moved_results) {
     notes.push_back("the earlier results moved to " + history);
@@ -358,7 +357,7 @@ std::vector<std::string> FolderChange::commit() {
                                          "change that stopped at {}",
                                          error.what()));
   }
-  return notes_on(folder_, change);
+  return notes_on(change);
 }
 
 void recover(const fs::path& folder) {

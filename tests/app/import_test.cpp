@@ -71,7 +71,7 @@ TEST_F(Import, RowsThatCannotBePooledDisplaceNothing) {
   const auto before = snapshot("results");
   write_file("t.csv", "Variant,InputSize,TimeMs,Threads\nmine,9,30,1\nmine,9,2,8\n");
   expect_refusal(gpubench("--import t.csv"),
-                 "t.csv: mine at size 9 has rows that differ in Threads");
+                 "t.csv: t mine at size 9 has rows that differ in Threads");
   EXPECT_EQ(snapshot("results"), before);
 }
 

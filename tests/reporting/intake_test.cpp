@@ -85,6 +85,15 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
   }
 }
 
+TEST_P(EitherWayIn, ACorrectedSideIsAChangeToo) {
+  for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
+    write_text(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") + "Sort,mine,8,1,1,True," + std::string(name_of(side)) + "\n");
+    add(scratch / "a.csv");
+    EXPECT_EQ(strong_cases(out).size(), 1U);
+    EXPECT_EQ(strong_cases(out).at(0).device_type, side);
+  }
+}
+
 TEST_P(EitherWayIn, AFileThatIsWrittenAgainForEachSizeAddsToItsMachine) {
   for (const char* row : {"8,1,1", "16,1,2", "16,1,3"}) {
     write_text(scratch / "out.csv", six_columns + "Sort,Sequential," + row + ",True\n");

@@ -262,21 +262,24 @@ void Intake::add_run(const RunRecord& run, const fs::path& file) {
 }
 
 std::int64_t Intake::add_group(RowGroup& group) {
-  std::int64_t repeats = 0;
+  bool has_changed = false;
+  for (RowGroup* earlier : cases_.earlier_versions_of(group)) {
+    if (earlier->all_columns != group.all_columns) {
+      remove_group(*earlier);
+      has_changed = true;
+    }
+  }
+  if (has_changed) {
+    notes_.push_back(located(group.file, 0,
+                             "it has changed, so its rows take the place of those that it had; to "
+                             "keep both versions, give each a file name of its own"));
+  }
   if (group.is_known_by_contents && machines_.has_copy_of(group)) {
+    std::int64_t repeats = 0;
     for (const auto& entry : std::exchange(group.cases, {})) {
       repeats += std::ssize(entry.second.rows.times_ms);
     }
     return repeats;
-  }
-  const std::set<RowGroup*> versions = cases_.earlier_versions_of(group);
-  for (RowGroup* earlier : versions) {
-    remove_group(*earlier);
-  }
-  if (!versions.empty()) {
-    notes_.push_back(located(group.file, 0,
-                             "it has changed, so its rows take the place of those that it had; to "
-                             "keep both versions, give each a file name of its own"));
   }
   machines_.add(group);
   return cases_.add(group);

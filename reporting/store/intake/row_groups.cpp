@@ -1,7 +1,10 @@
 #include "reporting/store/intake/row_groups.hpp"
 
+#include <fmt/format.h>
+
 #include "reporting/store/hash.hpp"
 #include "reporting/store/records/codec.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -9,8 +12,14 @@ namespace {
 using scaling::Dataset;
 using scaling::Sample;
 
-/// Leaves out all that the store may give a row.
-std::uint64_t hash_of_timing(Sample row) {
+/// As a raw file spells it, so that another spelling gives the same.
+std::uint64_t hash_of_timing(const Sample& row) {
+  return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}", row.task, row.variant, row.size,
+                             format_number(row.time_ms), row.valid));
+}
+
+/// Leaves out only what the store may give a row.
+std::uint64_t hash_of_columns(Sample row) {
   row.run_number = 0;
   row.run_id = row.machine = row.source_file = "";
   std::string line;
@@ -68,6 +77,7 @@ void RowGroups::add(Dataset dataset, const Sample& row, std::size_t line) {
   RowGroup& group = groups[place->second];
   if (row.foreign == true || row.run_id.empty()) {
     group.contents += hash_of_timing(row);
+    group.all_columns += hash_of_columns(row);
   }
   if (const auto clash = devices_[dataset].add(row.machine, row.variant, row.device)) {
     throw FileError(file, line, *clash);

@@ -28,8 +28,9 @@ struct RowGroup {
   std::string source_file;
   bool has_record = false;  ///< Whether run.json describes its run.
   bool is_known_by_contents = false;
-  /// Of someone's timings, in any order and spelling, and whatever their machine and run.
-  std::uint64_t contents = 0;
+  // Hashes of someone's timings, in any order and spelling, and whatever their machine and run.
+  std::uint64_t contents = 0;     ///< Of the cases and their times: a copy has the same.
+  std::uint64_t all_columns = 0;  ///< An edit of any cell changes it.
   std::map<scaling::CaseKey, Case> cases;
 
   [[nodiscard]] bool names_no_machine() const {
