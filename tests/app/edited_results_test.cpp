@@ -171,7 +171,8 @@ TEST_F(EditedResults, APersonsOwnFilesGoToTheHistory) {
     const Outcome outcome = gpubench(command + " --results-dir .");
     EXPECT_STATUS(outcome, 0);
     for (const std::string& name : names) {
-      EXPECT_THAT(outcome.err, testing::ContainsRegex("a person or another version wrote [^\n]*" + name));
+      EXPECT_THAT(outcome.err,
+                  testing::ContainsRegex("a person or another version wrote [^\n]*" + name));
       EXPECT_THAT(snapshot("history"),
                   Contains(testing::Pair(testing::EndsWith(name), "my " + name)));
     }

@@ -87,7 +87,8 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
 
 TEST_P(EitherWayIn, ACorrectedSideIsAChangeToo) {
   for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
-    write_text(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") + "Sort,mine,8,1,1,True," + std::string(name_of(side)) + "\n");
+    write_text(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") +
+                                      "Sort,mine,8,1,1,True," + std::string(name_of(side)) + "\n");
     add(scratch / "a.csv");
     EXPECT_EQ(strong_cases(out).size(), 1U);
     EXPECT_EQ(strong_cases(out).at(0).device_type, side);
@@ -117,17 +118,19 @@ TEST_P(EitherWayIn, APersonsOwnRunIdsDoNotMakeTwoFilesOneRun) {
 }
 
 TEST_P(EitherWayIn, RefusesRowsThatCannotJoinTheirCaseAndChangesNothing) {
-  const auto file = [&](const std::string& name, const std::string& facts) {
+  const auto file = [&](const std::string& name, const std::string& fields) {
     write_text(scratch / name,
                "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,BytesIn,Precision\n"
-               "Sort,mine,8,1,1,True," +
-                   facts + "\n");
+               "Sort,mine,8,1," +
+                   fields + "\n");
     return scratch / name;
   };
-  add(file("a.csv", "32,fp32"), "lab");
+  add(file("a.csv", "1,True,32,fp32"), "lab");
   const auto before = snapshot(out);
-  EXPECT_TRUE(says(refusal([&] { add(file("b.csv", "64,fp32"), "lab"); }), "64 bytes, against 32"));
-  EXPECT_TRUE(says(refusal([&] { add(file("c.csv", "32,fp64"), "lab"); }), "differ in Precision"));
+  EXPECT_TRUE(
+      says(refusal([&] { add(file("b.csv", "2,True,64,fp32"), "lab"); }), "64 bytes, against 32"));
+  EXPECT_TRUE(
+      says(refusal([&] { add(file("c.csv", "3,True,32,fp64"), "lab"); }), "differ in Precision"));
   EXPECT_EQ(snapshot(out), before);
 }
 
