@@ -182,8 +182,11 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
     refuse_case(*clash);
   }
   Progress::Case& stored = progress_.cases[key];
-  if (const auto difference = scaling::input_difference(samples.front().problem, stored.problem)) {
-    refuse_case(other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
+  for (const auto* earlier : {&stored.problem, &progress_.earlier_inputs[{key.task, key.size}]}) {
+    if (const auto difference = scaling::input_difference(samples.front().problem, *earlier)) {
+      refuse_case(
+          other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
+    }
   }
   std::int64_t run_number = stored.last_run_number;
   if (run_number > static_cast<std::int64_t>(max_case_runs) - std::ssize(samples)) {

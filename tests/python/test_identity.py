@@ -249,3 +249,37 @@ def test_a_module_that_could_not_be_foreseen_is_named_and_generated_ones_are_not
     assert "Write `import hidden`" in said
     assert any("hidden" in note for note in bench.stored_run()["notes"])
     bench.measure("--append")
+
+
+@pytest.mark.parametrize("flag", ["--append", "--resume"])
+def test_an_input_that_the_environment_reshaped_is_never_pooled(bench, monkeypatch, flag):
+    bench.write("""
+        def setup(n): return np.ones((n, int(os.environ["WIDTH"])))
+
+        gpubench.cpu(np.sqrt, name="first")
+
+        @gpubench.cpu
+        def second(x):
+            if os.path.exists("stop"):
+                os.remove("stop")
+                os.kill(os.getppid(), 15)
+                time.sleep(600)
+            return x**0.5
+        """)
+    flags = "--workload mine.py --sizes 10 --runs 2 --threads 1"
+    again = f"{flags} --append" if flag == "--append" else "--resume"
+    monkeypatch.setenv("WIDTH", "4")
+    if flag == "--resume":
+        (bench.folder / "stop").touch()
+    bench.run(flags, 143 if flag == "--resume" else 0)
+    before = bench.rows()
+    assert bench.values("BytesIn") == {"320"}
+
+    monkeypatch.setenv("WIDTH", "8")
+    assert "two inputs of different length" in bench.run(again, 2)
+    assert bench.rows() == before
+
+    monkeypatch.setenv("WIDTH", "4")
+    bench.run(again)
+    assert len(bench.rows()) > len(before)
+    assert bench.values("BytesIn") == {"320"}

@@ -152,6 +152,9 @@ Progress Intake::begin(const RunRecord& run) {
       Progress::Case& known = progress.cases[key];
       known.last_run_number = std::max(known.last_run_number, stored.rows.last_run_number);
       known.problem.complete_from(stored.rows.problem);
+      if (!run.fingerprint_of(key.task).empty()) {
+        progress.earlier_inputs[{key.task, key.size}].complete_from(stored.rows.problem);
+      }
       if (group.run_id == run.id) {
         progress.finished.insert(key);
       }

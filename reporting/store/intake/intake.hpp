@@ -32,6 +32,8 @@ struct Progress {
   };
   std::set<scaling::CaseKey> finished;  ///< By that run, if it is resumed.
   std::map<scaling::CaseKey, Case> cases;
+  /// The input of each own workload and size before this launch. Its variants must all share it.
+  std::map<std::pair<std::string, std::int64_t>, scaling::ProblemFacts> earlier_inputs;
   DeviceRegister devices;
 };
 
