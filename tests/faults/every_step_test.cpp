@@ -223,6 +223,14 @@ TEST_F(EveryStep, OfAnImportWithCardsAndSides) {
   try_every_step("--import sort.csv --gpu-variants new --what-if t4");
 }
 
+TEST_F(EveryStep, OfImportingACorrectedFileAgain) {
+  save(two_cases);
+  write_file("sort.csv", "N,cpu_ms,gpu_ms\n8,5,2\n");
+  save("--import sort.csv --append");
+  write_file("sort.csv", "N,cpu_ms,gpu_ms\n8,5,200\n");
+  try_every_step("--import sort.csv --append");
+}
+
 TEST_F(EveryStep, OfJudgingSavedRowsAgainstAGpu) {
   save(two_cases);
   write_file("theirs.csv", six_columns + "MatrixMultiply,ILGPU_Cuda,8,1,1.5,True\n");
