@@ -168,6 +168,7 @@ void CaseMeasurer::run_rounds(Group group, Ties ties) {
 void CaseMeasurer::finish(OpenCase& open) {
   open.watch->stop();
   Measurement measurement = open.sampler->finish();
+  wake_.learn(open.planned->variant, measurement.findings);
   measurement.clocks = open.watch->reports(measurement.findings);
   if (!protocol_.is_precise(measurement)) {
     measurement.findings.notes.push_back(

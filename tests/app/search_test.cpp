@@ -336,7 +336,7 @@ TEST_F(Search, AVariantWithALargeFixedCostComesBackWhenItCouldWin) {
     return variant.threads() == 1 || n < 100 ? 0.02 + (n * 1e-3) : 100 + (n * 1e-4);
   };
   EXPECT_STATUS(gpubench(""), 0);
-  EXPECT_THAT(distinct(skips_file, "InputSize", {{"Variant", "host"}}), Contains("256"));
+  EXPECT_THAT(distinct(skips_file, "InputSize", {{"Variant", "host"}}), Contains("512"));
   EXPECT_EQ(winners_in("results").at("262144"), "cpu host");
 }
 
@@ -352,6 +352,15 @@ TEST_F(Search, NoiseNeitherBreaksTheBudgetNorMovesTheCrossoverFar) {
     EXPECT_LE(now_ms - start_ms, 12'500);
     EXPECT_NEAR(crossover(), 20'000, 4'000) << seed;
   }
+}
+
+TEST_F(Search, ACardThatOneVariantHasWokenIsNotWokenAgainForTheNext) {
+  std::vector<app::Implementation>& implementations = program.workloads.front().implementations;
+  implementations.push_back(implementations.back());
+  implementations.back().family.name = "other";
+  hardware.gpu_wake_ms = 250;
+  EXPECT_STATUS(gpubench("--variants gpu --sizes 8"), 0);
+  EXPECT_NEAR(now_ms, 250 + (2 * 15 * 2), 10);
 }
 
 TEST_F(Search, FirstCallsAreNotCounted) {

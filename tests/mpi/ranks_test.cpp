@@ -148,9 +148,9 @@ TEST_F(Ranks, BadUsageIsSaidOnceAndEndsEveryRank) {
 }
 
 TEST_F(Ranks, AFleetPicksOutTheSlowNodeAndMeasuresEveryCard) {
-  const std::string usual = "TEST_NODE=n1 TEST_TICK=2 GPUBENCH_SIM_DEVICES=2";
+  const std::string typical = "TEST_NODE=n1 TEST_TICK=2 GPUBENCH_SIM_DEVICES=2";
   const Outcome outcome =
-      scripted({usual, usual, "TEST_NODE=n2 TEST_TICK=3", "TEST_NODE=n3 TEST_TICK=2"},
+      scripted({typical, typical, "TEST_NODE=n2 TEST_TICK=3", "TEST_NODE=n3 TEST_TICK=2"},
                "--fleet --variants seq,cuda --sizes 7,8 --runs 3");
   EXPECT_STATUS(outcome, 0);
   EXPECT_THAT(distinct(raw_file, "Machine"), ElementsAre("n1", "n1-gpu1", "n2", "n3"));

@@ -1,12 +1,11 @@
 """Whole runs of a person's own workload."""
 
 import os
-import os
 import re
 import shutil
 import signal
-import sys
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -51,7 +50,7 @@ def test_the_readmes_example_runs_as_it_stands_and_recalculates_without_its_file
     bench.limits.clear()
     said = bench.run("--workload mine.py --budget 10")
     assert "No GPU ran" in said
-    assert {"1", "2", "4"} <= bench.values("InputSize", Variant="numpy", IsValid="True")
+    assert {"1", "4", "16"} <= bench.values("InputSize", Variant="numpy", IsValid="True")
     assert bench.values("Variant", "skipped.csv") == {"cupy"}
 
     results = bench.folder / "results"
@@ -90,7 +89,7 @@ def test_a_search_starts_where_the_code_works_and_ends_a_call_that_overruns(benc
         @gpubench.cpu
         def mine(x):
             open(f"pid-{len(x)}-{os.getpid()}", "w").close()
-            time.sleep(600 if len(x) == 16 else 0)
+            time.sleep(600 if len(x) == 16 else 0.001)
             return x[1] * np.std(x[2:], ddof=1)
         """)
     said = bench.run("--workload mine.py --budget 8 --python " + sys.executable)

@@ -127,7 +127,7 @@ TEST(MannWhitney, HolmKeepsTheOrderOfTheValues) {
             (Values{0.5625, 0.25, 0.5625, 0.75}));
 }
 
-TEST(Comparison, FindsOneSlowdownAmongAHundredCasesAndSeldomCriesWolf) {
+TEST(Comparison, FindsOneSlowdownAmongAHundredCasesAndRarelyReportsAFalseOne) {
   constexpr int trials = 200;
   std::mt19937_64 random(42);
   std::normal_distribution noise(1.0, 0.03);

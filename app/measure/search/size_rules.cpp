@@ -15,6 +15,8 @@ constexpr double step_beside_tie = 1.045;
 /// Work that does not grow with its size must end somewhere too.
 constexpr std::size_t largest_size = std::size_t{1} << 40;
 
+/// While the CPU takes less, a size costs far more to prepare than to run, and tells little.
+constexpr double trivial_run_ms = 0.1;
 constexpr double long_run_ms = 1000;
 /// Under this, waking threads and launching kernels decide the winner.
 constexpr double shortest_telling_ms = 1;
@@ -104,7 +106,11 @@ Bracket clear_crossover_in(const Readings& readings) {
 
 std::optional<std::size_t> larger_size(const Readings& readings, const NearestSize& nearest) {
   const std::size_t largest = readings.rbegin()->first;
-  for (const std::size_t factor : {2, 4, 16}) {
+  const bool is_trivial =
+      readings.rbegin()->second.cpu_ms && std::ranges::all_of(readings, [](const auto& entry) {
+        return entry.second.cpu_ms < trivial_run_ms;
+      });
+  for (const std::size_t factor : {is_trivial ? 4 : 2, 4, 16}) {
     if (largest <= largest_size / factor && nearest(largest * factor) > largest) {
       return nearest(largest * factor);
     }

@@ -38,7 +38,8 @@ struct Bracket {
 /// The same, widened to the nearest sizes that are no tie.
 [[nodiscard]] Bracket clear_crossover_in(const Readings& readings);
 
-/// Twice the largest size so far, or the next above it that the workload allows.
+/// Twice the largest size so far, or four times while every run has been trivial; more if the
+/// workload allows no size there.
 [[nodiscard]] std::optional<std::size_t> larger_size(const Readings& readings,
                                                      const NearestSize& nearest);
 /// The size that best pins down the crossover; nothing if there is none, or it is pinned down.
