@@ -24,6 +24,6 @@ set_source_files_properties(${row_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG
                             SKIP_PRECOMPILE_HEADERS ON)
 # The reader's inner loops lose their inlining in a large file.
 gpubench_compile_together(gpubench_reporting ALONE "/csv/(reader|row_stream|splitter|values)[.]"
-                          GROUPS "^reporting/(prose|html|export|terminal)/" "^reporting/import/" .)
+                          GROUPS "^reporting/(document|writers|export)/" "^reporting/content/" "^reporting/import/" .)
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/html/assets.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/writers/assets.cmake OPTIONAL)

@@ -71,32 +71,6 @@ void add_gpu_results(std::vector<SummaryRow>& summary, std::vector<SummaryRow> c
 
 }  // namespace
 
-std::vector<std::string> Analysis::notes() const {
-  std::vector<std::string> notes;
-  std::set<std::string> fitted;
-  for (const AmdahlRow& row : amdahl) {
-    if (assumed_cores.contains(row.machine)) {
-      fitted.insert(row.machine);
-    }
-  }
-  if (!fitted.empty()) {
-    notes.push_back(fmt::format(
-        "no run.json describes machine \"{}\"{}, so Amdahl's fit assumes {} physical cores, as the "
-        "thesis suite does; --physical-cores sets the count",
-        *fitted.begin(), fitted.size() == 1 ? "" : fmt::format(" or {} more", fitted.size() - 1),
-        thesis_cores));
-  }
-  for (const ExcludedRows& rows : excluded) {
-    notes.push_back(rows.text());
-  }
-  if (cases_without_granularity > 0) {
-    notes.push_back(fmt::format(
-        "{} cases of a granularity sweep are left out: their variants do not end in _Ept<N>",
-        cases_without_granularity));
-  }
-  return notes;
-}
-
 Analysis analyse(const Results& results, std::optional<int> physical_cores) {
   const auto summary_of = [&](Dataset dataset) {
     return summarise_cases(results.cases_of(dataset), results.of(dataset.study).tasks,

@@ -51,9 +51,6 @@ struct Analysis {
 
   std::vector<LimitShareRow> limit_shares;
   std::vector<BatchRow> batches;
-
-  /// `excluded`, `assumed_cores` and `cases_without_granularity` as sentences.
-  [[nodiscard]] std::vector<std::string> notes() const;
 };
 
 /// `physical_cores` is `--physical-cores`.

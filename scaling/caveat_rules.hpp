@@ -1,6 +1,6 @@
 #pragma once
 
-// The three groups of rules behind `find_caveats`, and what they look at.
+// The groups of rules behind the caveats, and what they look at.
 
 #include <cstdint>
 #include <map>
@@ -17,6 +17,7 @@ using CasesBySize = std::map<std::int64_t, std::vector<const SummaryRow*>>;
 /// All that one verdict rests on.
 struct Evidence {
   const Results* results = nullptr;
+  VerdictKey key;
   CasesBySize cpu;
   CasesBySize gpu;
   std::vector<const SummaryRow*> invalid;
@@ -37,11 +38,25 @@ struct Evidence {
   }
 };
 
-/// Whether a person's own code did what it says, and whether all of it had its say.
+[[nodiscard]] inline bool is_own_task(const RunRecord* run, const std::string& task) {
+  return run != nullptr && !run->fingerprint_of(task).empty();
+}
+
+/// Whether a person's own code did what it says, and whether any of its variants is left out.
 void check_own_code(const Evidence& evidence, std::vector<Caveat>& caveats);
 /// Whether the timings can be believed, and are of like work.
 void check_timings(const Evidence& evidence, std::vector<Caveat>& caveats);
 /// Whether each side was given its best chance.
 void check_fairness(const Evidence& evidence, std::vector<Caveat>& caveats);
+
+/// Whether the sizes go far enough, and what the ceilings rest on.
+void check_reach(const Evidence& evidence, const Analysis& analysis, std::vector<Caveat>& caveats);
+
+/// Why there is no verdict or no ceiling, and which rows the verdict leaves out.
+void check_coverage(const Results& results, const Analysis& analysis,
+                    std::vector<ScopedCaveat>& caveats);
+/// Cases that failed or are suspect, the state of the machines, and what the analyses assumed.
+void check_runs(const Results& results, const Analysis& analysis,
+                std::vector<ScopedCaveat>& caveats);
 
 }  // namespace gpubench::scaling

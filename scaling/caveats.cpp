@@ -22,13 +22,12 @@ CasesBySize cases_of(const Analysis& analysis, std::string_view task, std::strin
   return cases;
 }
 
-void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis,
-                                  std::string_view task, std::string_view machine,
-                                  std::string_view gpu_machine) {
+void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis) {
   const Results& results = *evidence.results;
+  const VerdictKey& key = evidence.key;
   const auto is_of_verdict = [&](const auto& row, DeviceType side) {
-    const bool is_elsewhere = side == DeviceType::Gpu && !gpu_machine.empty();
-    return row.task == task && row.machine == (is_elsewhere ? gpu_machine : machine) &&
+    const bool is_elsewhere = side == DeviceType::Gpu && !key.gpu_machine.empty();
+    return row.task == key.task && row.machine == (is_elsewhere ? key.gpu_machine : key.machine) &&
            !row.facts.ranks;
   };
   for (const Skip& skip : results.skips) {
@@ -45,16 +44,28 @@ void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis,
   }
 }
 
+bool is_same(const Caveat& first, const Caveat& second) {
+  return std::visit(
+      [&second]<typename Kind>(const Kind& kind) {
+        if constexpr (std::equality_comparable<Kind>) {
+          return std::holds_alternative<Kind>(second) && kind == std::get<Kind>(second);
+        }
+        return false;
+      },
+      first);
+}
+
 }  // namespace
 
-std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysis,
-                                 std::string_view task, std::string_view machine,
-                                 std::string_view gpu_machine) {
+std::vector<Caveat> verdict_caveats(const Results& results, const Analysis& analysis,
+                                    const VerdictKey& verdict) {
+  const auto& [task, machine, gpu_machine] = verdict;
   Evidence evidence{.results = &results,
+                    .key = verdict,
                     .cpu = cases_of(analysis, task, machine, DeviceType::Cpu),
                     .gpu = cases_of(analysis, task, gpu_machine.empty() ? machine : gpu_machine,
                                     DeviceType::Gpu)};
-  add_cases_with_no_valid_time(evidence, analysis, task, machine, gpu_machine);
+  add_cases_with_no_valid_time(evidence, analysis);
   for (const SummaryRow& row : analysis.summary) {
     if (row.valid && row.task == task && row.machine == machine && competes(row, DeviceType::Cpu)) {
       evidence.swept_sizes.insert(row.size);
@@ -62,8 +73,7 @@ std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysi
   }
   double peak = 0;
   for (const VerdictRow& row : analysis.verdict.sizes) {
-    if (row.speedup && (!evidence.peak_size || *row.speedup > peak) && row.task == task &&
-        row.machine == machine && row.gpu_machine == gpu_machine &&
+    if (row.speedup && (!evidence.peak_size || *row.speedup > peak) && verdict.covers(row) &&
         evidence.cpu.contains(row.size) && evidence.gpu.contains(row.size)) {
       peak = *row.speedup;
       evidence.peak_size = row.size;
@@ -73,6 +83,39 @@ std::vector<Caveat> find_caveats(const Results& results, const Analysis& analysi
   check_own_code(evidence, caveats);
   check_timings(evidence, caveats);
   check_fairness(evidence, caveats);
+  check_reach(evidence, analysis, caveats);
+  return caveats;
+}
+
+std::vector<Caveat> record_caveats(const Results& results) {
+  std::vector<Caveat> caveats;
+  if (const std::vector<UnfinishedRun> runs = unfinished_runs(results); !runs.empty()) {
+    caveats.emplace_back(caveat::Unfinished{runs.back(), runs.size() - 1});
+  }
+  for (const std::string& note : results.notes) {
+    caveats.emplace_back(caveat::Remark{note});
+  }
+  return caveats;
+}
+
+std::vector<ScopedCaveat> all_caveats(const Results& results, const Analysis& analysis,
+                                      const std::vector<VerdictKey>& verdicts) {
+  std::vector<ScopedCaveat> caveats;
+  for (Caveat& caveat : record_caveats(results)) {
+    caveats.push_back({std::move(caveat)});
+  }
+  check_coverage(results, analysis, caveats);
+  for (std::size_t place = 0; place < verdicts.size(); ++place) {
+    for (const Caveat& caveat : verdict_caveats(results, analysis, verdicts[place])) {
+      const auto same = std::ranges::find_if(
+          caveats, [&](const ScopedCaveat& earlier) { return is_same(earlier.caveat, caveat); });
+      ScopedCaveat& entry = same == caveats.end()
+                                ? caveats.emplace_back(ScopedCaveat{caveat, {Study::Strong}})
+                                : *same;
+      entry.verdicts.push_back(place);
+    }
+  }
+  check_runs(results, analysis, caveats);
   return caveats;
 }
 

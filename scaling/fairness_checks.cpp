@@ -9,6 +9,8 @@ using Cases = std::vector<const SummaryRow*>;
 
 /// A gain from all cores that is under this is within the noise of two runs.
 constexpr double least_parallel_gain = 1.1;
+/// Shorter work may gain nothing from threads, however well it is written.
+constexpr double least_serial_ms = 10;
 
 bool is_optimised(const SummaryRow* row) { return row->facts.is_optimised(); }
 bool is_textbook(const SummaryRow* row) { return row->facts.effort == Effort::Textbook; }
@@ -18,14 +20,14 @@ void check_efforts(const Cases& cpu, const Cases& gpu, std::vector<Caveat>& cave
   if (best.facts.effort == Effort::Unknown) {
     caveats.emplace_back(caveat::UnknownEffort{best.variant, best.foreign});
   } else if (std::ranges::none_of(cpu, is_optimised)) {
-    caveats.emplace_back(caveat::TextbookCpu{best.size});
+    caveats.emplace_back(caveat::TextbookCpu{});
   } else if (std::ranges::all_of(gpu, is_textbook)) {
-    caveats.emplace_back(caveat::TextbookGpu{best.size});
+    caveats.emplace_back(caveat::TextbookGpu{});
   }
 }
 
-/// What the CPU ran and skipped at one size. A crossover search keeps only the best variant of
-/// each size, so for one of its sizes this is all that it ran and skipped.
+/// What the CPU ran and skipped at one size. The searches of releases 1 and 2 kept only each size's
+/// best variant, so for a size that only a search has, this is all that ran and was skipped.
 struct Attempts {
   Cases cases;
   std::vector<const Skip*> skips;
@@ -118,7 +120,7 @@ void check_cores(const Attempts& attempts, const RunRecord& run, std::vector<Cav
 }
 
 /// The best family on its most threads against itself on one, if both are known at this size.
-std::optional<caveat::SerialCpu> against_one_thread(const Cases& cases) {
+std::optional<caveat::SerialCpu> against_one_thread(const Evidence& evidence, const Cases& cases) {
   const SummaryRow& best = *cases.front();
   const SummaryRow* widest = &best;
   std::optional<double> one_thread_ms;
@@ -129,7 +131,9 @@ std::optional<caveat::SerialCpu> against_one_thread(const Cases& cases) {
     widest = row->facts.threads > widest->facts.threads ? row : widest;
     if (row->one_thread_ms) {
       one_thread_ms = row->one_thread_ms;
-    } else if (row->facts.threads == 1 && row->facts.effort == Effort::Unknown && !row->foreign) {
+    } else if (row->facts.threads == 1 && !row->foreign &&
+               (row->facts.effort == Effort::Unknown ||
+                is_own_task(evidence.run_of(*row), row->task))) {
       one_thread_ms = row->time.median;  // A built-in variant may use one thread by choice.
     }
   }
@@ -141,11 +145,12 @@ std::optional<caveat::SerialCpu> against_one_thread(const Cases& cases) {
 }
 
 /// The largest size decides, since no code gains from threads on a small problem.
-void check_parallel_gain(const CasesBySize& cpu, std::vector<Caveat>& caveats) {
+void check_parallel_gain(const Evidence& evidence, std::vector<Caveat>& caveats) {
   // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile views::reverse.
-  for (auto entry = cpu.rbegin(); entry != cpu.rend(); ++entry) {
-    if (const auto times = against_one_thread(entry->second)) {
-      if (times->one_thread_ms < least_parallel_gain * times->time_ms) {
+  for (auto entry = evidence.cpu.rbegin(); entry != evidence.cpu.rend(); ++entry) {
+    if (const auto times = against_one_thread(evidence, entry->second)) {
+      if (times->one_thread_ms >= least_serial_ms &&
+          times->one_thread_ms < least_parallel_gain * times->time_ms) {
         caveats.emplace_back(*times);
       }
       return;
@@ -168,7 +173,7 @@ void check_fairness(const Evidence& evidence, std::vector<Caveat>& caveats) {
   if (const RunRecord* run = evidence.run_of(*cpu.front())) {
     check_cores(Attempts(evidence, size), *run, caveats);
   }
-  check_parallel_gain(evidence.cpu, caveats);
+  check_parallel_gain(evidence, caveats);
 }
 
 }  // namespace gpubench::scaling

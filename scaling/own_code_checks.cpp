@@ -12,13 +12,10 @@ constexpr double clearly_slower = 1.5;
 constexpr double impossible_bytes_per_thread_ms = 500e6;
 constexpr double large_bytes = 1 << 22;
 
-bool is_own_task(const RunRecord* run, const std::string& task) {
-  return run != nullptr && run->options.contains(fingerprint_key(task));
-}
-
 void check_case_notes(const Evidence& evidence, std::vector<Caveat>& caveats) {
   std::optional<caveat::FaultyReference> reference;
   std::set<std::string> unseen;
+  std::set<std::string> compiling;
   for (const CasesBySize* side : {&evidence.cpu, &evidence.gpu}) {
     for (const auto& [size, rows] : *side) {
       for (const SummaryRow* row : rows) {
@@ -29,6 +26,9 @@ void check_case_notes(const Evidence& evidence, std::vector<Caveat>& caveats) {
         if (note != nullptr && note->is_gpu_unseen) {
           unseen.insert(row->variant);
         }
+        if (note != nullptr && note->compiles_each_call) {
+          compiling.insert(row->facts.family);
+        }
       }
     }
   }
@@ -37,6 +37,25 @@ void check_case_notes(const Evidence& evidence, std::vector<Caveat>& caveats) {
   }
   if (reference) {
     caveats.emplace_back(*reference);
+  }
+  if (!compiling.empty()) {
+    caveats.emplace_back(caveat::CompilesEachCall{{compiling.begin(), compiling.end()}});
+  }
+}
+
+/// The store keeps other code out of one machine's rows, but not out of another machine's.
+void check_same_code(const Evidence& evidence, std::vector<Caveat>& caveats) {
+  std::set<std::string_view> versions;
+  for (const CasesBySize* side : {&evidence.cpu, &evidence.gpu}) {
+    for (const auto& [size, rows] : *side) {
+      if (const RunRecord* run = evidence.run_of(*rows.front());
+          is_own_task(run, evidence.key.task)) {
+        versions.insert(run->fingerprint_of(evidence.key.task));
+      }
+    }
+  }
+  if (versions.size() > 1 && !evidence.key.gpu_machine.empty()) {
+    caveats.emplace_back(caveat::OtherGpuCode{});
   }
 }
 
@@ -51,7 +70,7 @@ class LeftOutVariants {
         valid != side.end() &&
         invalid.time.median > clearly_slower * valid->second.front()->time.median;
     if (!is_behind || !was_measured_at(invalid.variant, side, side.rbegin()->first)) {
-      add({invalid.variant, invalid.device_type, invalid.size, true,
+      add({invalid.variant, invalid.facts.family, invalid.device_type, invalid.size, true,
            near_miss_of(invalid.variant)});
     }
   }
@@ -71,7 +90,7 @@ class LeftOutVariants {
       }
     }
     if (!was_behind) {
-      add({skip.variant, type, skip.size});
+      add({skip.variant, skip.facts.family, type, skip.size});
     }
   }
 
@@ -106,8 +125,12 @@ class LeftOutVariants {
   }
 
   void add(caveat::LeftOut::Variant variant) {
-    if (std::ranges::count(found.variants, variant.name, &caveat::LeftOut::Variant::name) == 0) {
+    const auto same =
+        std::ranges::find(found.variants, variant.family, &caveat::LeftOut::Variant::family);
+    if (same == found.variants.end()) {
       found.variants.push_back(std::move(variant));
+    } else if (same->name != variant.name) {
+      same->name = variant.family;
     }
   }
 
@@ -154,6 +177,7 @@ void check_speed_is_possible(const Evidence& evidence, std::vector<Caveat>& cave
 }  // namespace
 
 void check_own_code(const Evidence& evidence, std::vector<Caveat>& caveats) {
+  check_same_code(evidence, caveats);
   check_case_notes(evidence, caveats);
   check_speed_is_possible(evidence, caveats);
   check_left_out(evidence, caveats);

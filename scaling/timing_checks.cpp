@@ -18,7 +18,7 @@ std::vector<std::int64_t> sizes_of(const CasesBySize& cases) {
   return sizes;
 }
 
-/// gpubench's own runs have intervals, so their noise need not pass for a fall.
+/// gpubench's own cases are compared by their intervals, so that noise is not taken for a fall.
 bool falls_by_half(const SummaryRow& smaller, const SummaryRow& larger) {
   return smaller.foreign || larger.foreign ? 2 * larger.time.median < smaller.time.median
                                            : 2 * larger.time.median_high < smaller.time.median_low;
@@ -75,15 +75,15 @@ bool was_skipped_as_slower(const Evidence& evidence, const std::string& variant,
   });
 }
 
-bool is_named_as_left_out(const std::string& variant, const std::vector<Caveat>& caveats) {
+bool is_named_as_left_out(const std::string& family, const std::vector<Caveat>& caveats) {
   return std::ranges::any_of(caveats, [&](const Caveat& caveat) {
     const auto* left_out = std::get_if<caveat::LeftOut>(&caveat);
     return left_out != nullptr &&
-           std::ranges::count(left_out->variants, variant, &caveat::LeftOut::Variant::name) > 0;
+           std::ranges::count(left_out->variants, family, &caveat::LeftOut::Variant::family) > 0;
   });
 }
 
-/// A crossover search keeps only each size's best variant, so its sizes are left out.
+/// The searches of releases 1 and 2 kept only each size's best variant, so only swept sizes count.
 void check_best_cpu_ran(const Evidence& evidence, std::vector<Caveat>& caveats) {
   const SummaryRow* earlier_best = nullptr;
   for (const auto& [size, rows] : evidence.cpu) {
@@ -95,7 +95,7 @@ void check_best_cpu_ran(const Evidence& evidence, std::vector<Caveat>& caveats) 
         winner_of(rows.front()->time, gpu->second.front()->time) == Winner::Gpu &&
         std::ranges::find(rows, earlier_best->variant, &SummaryRow::variant) == rows.end() &&
         !was_skipped_as_slower(evidence, earlier_best->variant, size) &&
-        !is_named_as_left_out(earlier_best->variant, caveats)) {
+        !is_named_as_left_out(earlier_best->facts.family, caveats)) {
       caveats.emplace_back(
           caveat::MissingCpuVariant{earlier_best->variant, earlier_best->size, size});
       return;

@@ -5,9 +5,9 @@
 
 #include "app/modes/modes.hpp"
 #include "app/record/describe_run.hpp"
-#include "reporting/prose/ceilings.hpp"
-#include "reporting/terminal/layout.hpp"
+#include "reporting/content/content.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/writers/terminal.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -60,9 +60,9 @@ Status list_devices(const Program& program) {
 }
 
 Status list_cards(const Program& program) {
-  program.console->print(
-      reporting::grid_text(reporting::cards_grid("Cards for --what-if", scaling::built_in_cards()),
-                           program.console->out().style));
+  program.console->print(reporting::terminal_text(
+      reporting::cards_table("Cards for --what-if", scaling::built_in_cards()),
+      program.console->out().style));
   return Status::done;
 }
 

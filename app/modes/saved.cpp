@@ -5,6 +5,7 @@
 #include "app/modes/foreign_rows.hpp"
 #include "app/modes/modes.hpp"
 #include "app/record/conclusion.hpp"
+#include "reporting/content/content.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/load.hpp"
@@ -120,13 +121,14 @@ Status compare_saved(const Program& program, const Options& options) {
   if (comparison.refusal) {
     throw UsageError(*comparison.refusal);
   }
+  const reporting::Document document = reporting::document_of(comparison, before, after);
   if (saved.export_format) {
-    finish_export(
-        program, saved,
-        reporting::export_comparison(*saved.export_format, saved.export_path, comparison));
+    finish_export(program, saved,
+                  reporting::export_comparison(*saved.export_format, saved.export_path, comparison,
+                                               document));
   }
   if (saved.export_path != "-") {
-    console.print(reporting::comparison_text(comparison, console.out().style));
+    console.print(reporting::terminal_text(document, console.out().style));
   }
   if (saved.strict && !comparison.failed() && comparison.possible_regressions() > 0) {
     console.error("--strict fails a comparison that cannot rule out a slowdown");
@@ -139,7 +141,6 @@ Status export_saved(const Program& program, const Options& options) {
   const scaling::Results results = reporting::load(options.destination.folder);
   const scaling::Analysis analysis = scaling::analyse(results, options.destination.physical_cores);
   program.console->notes(results.notes);
-  program.console->notes(analysis.notes());
   const SavedOptions& saved = options.saved;
   finish_export(
       program, saved,

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reporting/terminal/terminal.hpp"
+#include "reporting/writers/terminal.hpp"
 
 namespace gpubench::app {
 

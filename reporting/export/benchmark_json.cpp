@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reporting/export/formats.hpp"
-#include "reporting/prose/changes.hpp"
-#include "reporting/prose/groups.hpp"
+#include "reporting/content/content.hpp"
+#include "reporting/export/benchmark_json.hpp"
 #include "reporting/store/layout.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -17,9 +17,9 @@ using scaling::Study;
 constexpr double ns_per_ms = 1e6;
 
 // One entry a line, each written as it is made: a million runs never stand in memory as a tree.
-class Document {
+class JsonFile {
  public:
-  explicit Document(const Json& context)
+  explicit JsonFile(const Json& context)
       : text_(fmt::format("{{\n\"context\": {},\n\"benchmarks\": [", dump(context))) {}
 
   // Readers need a time in every benchmark, and would take any for a result.
@@ -85,14 +85,14 @@ void set_time(Json& entry, double ms) {
   entry["time_unit"] = "ns";
 }
 
-void add_runs(Document& document, const std::string& name, std::size_t index,
+void add_runs(JsonFile& file, const std::string& name, std::size_t index,
               const CaseSamples& measured) {
   Json run = entry(name, index, measured.times_ms.size());
 
   for (std::size_t i = 0; i < measured.times_ms.size(); ++i) {
     run["repetition_index"] = i;
     set_time(run, measured.times_ms[i]);
-    document.add(run);
+    file.add(run);
   }
   const scaling::Statistics time = scaling::summarise(measured.times_ms);
   run.erase("repetition_index");
@@ -105,16 +105,16 @@ void add_runs(Document& document, const std::string& name, std::size_t index,
     run["name"] = fmt::format("{}_{}", name, aggregate);
     run["aggregate_name"] = aggregate;
     set_time(run, ms);
-    document.add(run);
+    file.add(run);
   }
 }
 
-void add_median(Document& document, const std::string& name, std::size_t index,
+void add_median(JsonFile& file, const std::string& name, std::size_t index,
                 const CaseSamples& measured) {
   Json run = entry(name, index, 1);
   run["iterations"] = measured.times_ms.size();
   set_time(run, scaling::median(measured.times_ms));
-  document.add(run);
+  file.add(run);
 }
 
 // What --import needs to read a case back, and a name cannot hold.
@@ -188,11 +188,13 @@ Json what_if_of(const scaling::Analysis& analysis) {
   return what_if;
 }
 
-std::string document_of(const scaling::Results& results, const scaling::Analysis& analysis,
-                        decltype(add_runs)& add_case) {
-  Document document(context_of(results));
+std::string json_of(const scaling::Results& results, const scaling::Analysis& analysis,
+                    const std::vector<std::string>& caveats, decltype(add_runs)& add_case) {
+  Json context = context_of(results);
+  context["caveats"] = caveats;
+  JsonFile file(context);
   if (analysis.what_if != scaling::WhatIf{}) {
-    document.set_what_if(what_if_of(analysis));
+    file.set_what_if(what_if_of(analysis));
   }
   std::size_t index = 0;
   for (const scaling::Dataset dataset : results.datasets()) {
@@ -201,38 +203,42 @@ std::string document_of(const scaling::Results& results, const scaling::Analysis
       const bool several = cases.front().machine != cases.back().machine;
       const std::string name = benchmark_name(dataset, several ? measured.machine : "", measured);
       if (measured.valid) {
-        add_case(document, name, index++, measured);
-        document.describe(name, description_of(dataset, measured, results.settings_of(dataset)));
+        add_case(file, name, index++, measured);
+        file.describe(name, description_of(dataset, measured, results.settings_of(dataset)));
       } else {
-        document.leave_out(name, "invalid");
+        file.leave_out(name, "invalid");
       }
     }
   }
-  return std::move(document).finish();
+  return std::move(file).finish();
 }
 
 }  // namespace
 
-std::string benchmark_json(const scaling::Results& results, const scaling::Analysis& analysis) {
-  return document_of(results, analysis, add_runs);
+std::string benchmark_json(const scaling::Results& results, const scaling::Analysis& analysis,
+                           const std::vector<std::string>& caveats) {
+  return json_of(results, analysis, caveats, add_runs);
 }
 
-std::string medians_json(const scaling::Results& results, const scaling::Analysis& analysis) {
-  return document_of(results, analysis, add_median);
+std::string medians_json(const scaling::Results& results, const scaling::Analysis& analysis,
+                         const std::vector<std::string>& caveats) {
+  return json_of(results, analysis, caveats, add_median);
 }
 
-std::string benchmark_json(const scaling::Comparison& comparison) {
-  Document document({{"executable", "gpubench"},
-                     {"threshold_percent", comparison.threshold_percent},
-                     {"regression", comparison.failed()},
-                     {"possible_regressions", comparison.possible_regressions()},
-                     {"summary", change_summary(comparison).headline},
-                     {"notes", comparison.notes}});
+std::string benchmark_json(const scaling::Comparison& comparison,
+                           const std::vector<std::string>& caveats) {
+  JsonFile file({{"executable", "gpubench"},
+                 {"threshold_percent", comparison.threshold_percent},
+                 {"regression", comparison.failed()},
+                 {"possible_regressions", comparison.possible_regressions()},
+                 {"summary", outcome_line(comparison)},
+                 {"notes", comparison.notes},
+                 {"caveats", caveats}});
   std::size_t index = 0;
   for (const scaling::CaseChange& change : comparison.cases) {
     const std::string name = benchmark_name(change.dataset, change.machine, change);
     if (!change.new_ms) {
-      document.leave_out(name, outcome_name(change.outcome));
+      file.leave_out(name, outcome_name(change.outcome));
       continue;
     }
     Json run = entry(name, index++, 1);
@@ -250,9 +256,9 @@ std::string benchmark_json(const scaling::Comparison& comparison) {
     if (change.runs_to_decide) {
       run["runs_to_decide"] = *change.runs_to_decide;
     }
-    document.add(run);
+    file.add(run);
   }
-  return std::move(document).finish();
+  return std::move(file).finish();
 }
 
 }  // namespace gpubench::reporting

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "reporting/export/formats.hpp"
+#include "reporting/content/content.hpp"
+#include "reporting/export/benchmark_json.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/writers/latex.hpp"
+#include "reporting/writers/markdown.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -40,7 +43,7 @@ std::string deliver(const std::vector<LatexPart>& parts, const fs::path& folder)
     for (const LatexPart& part : parts) {
       body += part.text + '\n';
     }
-    return latex_document(latex_preamble(), body);
+    return latex_article(latex_preamble(), body);
   }
   // The prefix keeps the files apart from a paper's own, if the folder is the paper's.
   create_folder(folder);
@@ -49,7 +52,7 @@ std::string deliver(const std::vector<LatexPart>& parts, const fs::path& folder)
     body += fmt::format("\\input{{gpubench-{}}}\n", part.name);
   }
   write_atomically(folder / "gpubench-preamble.tex", latex_preamble());
-  write_atomically(folder / "gpubench.tex", latex_document("\\input{gpubench-preamble}\n", body));
+  write_atomically(folder / "gpubench.tex", latex_article("\\input{gpubench-preamble}\n", body));
   return "";
 }
 
@@ -57,24 +60,28 @@ std::string deliver(const std::vector<LatexPart>& parts, const fs::path& folder)
 
 std::string export_results(ExportFormat format, const fs::path& path,
                            const scaling::Results& results, const scaling::Analysis& analysis) {
+  const Document document = document_of(results, analysis);
   if (format == ExportFormat::Latex) {
-    return deliver(latex_parts(results, analysis), path);
+    return deliver(latex_parts(document), path);
   }
   if (format == ExportFormat::Markdown) {
-    return deliver(markdown(results, analysis), path);
+    return deliver(markdown(document), path);
   }
-  return deliver(format == ExportFormat::Json ? benchmark_json(results, analysis)
-                                              : medians_json(results, analysis),
+  return deliver(format == ExportFormat::Json
+                     ? benchmark_json(results, analysis, document.caveat_texts())
+                     : medians_json(results, analysis, document.caveat_texts()),
                  path);
 }
 
 std::string export_comparison(ExportFormat format, const fs::path& path,
-                              const scaling::Comparison& comparison) {
+                              const scaling::Comparison& comparison, const Document& document) {
   if (format == ExportFormat::Latex) {
-    return deliver(latex_parts(comparison), path);
+    return deliver(latex_parts(document), path);
   }
-  return deliver(
-      format == ExportFormat::Markdown ? markdown(comparison) : benchmark_json(comparison), path);
+  return deliver(format == ExportFormat::Markdown
+                     ? markdown(document)
+                     : benchmark_json(comparison, document.caveat_texts()),
+                 path);
 }
 
 }  // namespace gpubench::reporting

@@ -8,6 +8,8 @@
 
 namespace gpubench::reporting {
 
+struct Document;
+
 enum class ExportFormat { Markdown, Json, JsonMedians, Latex };
 
 // Each writes to `path`, which for LaTeX is a folder, and returns nothing. With the path "-" it
@@ -18,6 +20,7 @@ enum class ExportFormat { Markdown, Json, JsonMedians, Latex };
                                          const scaling::Results& results,
                                          const scaling::Analysis& analysis);
 [[nodiscard]] std::string export_comparison(ExportFormat format, const std::filesystem::path& path,
-                                            const scaling::Comparison& comparison);
+                                            const scaling::Comparison& comparison,
+                                            const Document& document);
 
 }  // namespace gpubench::reporting

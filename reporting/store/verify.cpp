@@ -150,7 +150,6 @@ bool is_from_another_version(const fs::path& file, const DerivedVersions& versio
 void check_derived(const fs::path& folder, const scaling::Results& results,
                    std::optional<int> physical_cores, Verification& result) {
   const scaling::Analysis analysis = scaling::analyse(results, physical_cores);
-  result.notes = analysis.notes();
   if (const auto unfinished = scaling::unfinished_runs(results); !unfinished.empty()) {
     result.notes.push_back(
         located(folder, 0,

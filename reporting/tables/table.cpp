@@ -13,6 +13,7 @@ std::string cell_text(const Cell& cell) {
     std::string operator()(std::int64_t integer) const { return std::to_string(integer); }
     std::string operator()(double number) const { return format_number(number); }
     std::string operator()(bool flag) const { return flag ? "True" : "False"; }
+    std::string operator()(const Formatted& shown) const { return shown.text; }
   };
   return std::visit(Speller{}, cell);
 }

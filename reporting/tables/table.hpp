@@ -15,12 +15,24 @@
 
 namespace gpubench::reporting {
 
+enum class Emphasis : std::uint8_t { none, best, bad };
+
+/// A value as people read it, such as "1.25 ms". Only a document's tables hold these.
+struct Formatted {
+  std::string text;
+  std::optional<double> value;  ///< What it sorts by, in a column of numbers.
+  Emphasis emphasis = Emphasis::none;
+
+  bool operator==(const Formatted&) const = default;
+};
+
 /// `std::monostate` is N/A. A `double` is always finite, and text is never empty.
-using Cell = std::variant<std::monostate, std::string, std::int64_t, double, bool>;
+using Cell = std::variant<std::monostate, std::string, std::int64_t, double, bool, Formatted>;
 
 template <typename Value>
 [[nodiscard]] Cell to_cell(const Value& value) {
-  if constexpr (std::same_as<Value, Cell> || std::same_as<Value, bool>) {
+  if constexpr (std::same_as<Value, Cell> || std::same_as<Value, bool> ||
+                std::same_as<Value, Formatted>) {
     return value;
   } else if constexpr (std::integral<Value>) {
     return static_cast<std::int64_t>(value);

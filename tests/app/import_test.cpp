@@ -97,7 +97,7 @@ TEST_F(Import, CardsAreGpusAndACommandThatTurnsThemOffIsNot) {
 TEST_F(Import, SaysWhereOnlyTheCpuHasResultsAndWhereAPointIsInDoubt) {
   write_file("t.csv", "N;cpu_ms;gpu_ms\n10;5.234;1\n100;12.345;\n");
   const Outcome outcome = gpubench("--import t.csv");
-  EXPECT_THAT(outcome.out, HasSubstr("Only the CPU has results for t above 10."));
+  EXPECT_THAT(outcome.out, HasSubstr("Only the CPU has results above size 10."));
   EXPECT_THAT(outcome.err, HasSubstr("5.234 is taken for a decimal point"));
 }
 

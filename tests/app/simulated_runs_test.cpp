@@ -116,7 +116,7 @@ TEST_F(SimulatedRun, LimitsGiveResultsAShareOfThePeak) {
   EXPECT_THAT(distinct("results/limits.csv", "Quantity", {{"DeviceType", "gpu"}}),
               UnorderedElementsAre("Fp32", "Fp64", "MemoryBandwidth", "LaunchLatency", "Upload",
                                    "Download", "PeerCopy"));
-  EXPECT_THAT(gpubench("--sizes 64 --variants simd_1" + once).out, HasSubstr("% of"));
+  EXPECT_THAT(gpubench("--sizes 64 --variants simd_1" + once).out, HasSubstr("against its limit"));
   expect_same_after_recalc();
   EXPECT_THAT(gpubench("--limits --dry-run --vram-budget 1MiB").err,
               HasSubstr("skipping device 1"));

@@ -7,8 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "reporting/export/pgfplots.hpp"
+#include "reporting/content/content.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/writers/pgfplots.hpp"
 #include "tests/reporting/saved_results.hpp"
 #include "tests/reporting/scripted_results.hpp"
 
@@ -27,9 +28,11 @@ std::string exported(ExportFormat format, const Folder& folder, const fs::path& 
   return export_results(format, path, folder.results, folder.analysis);
 }
 
-scaling::Comparison one_slower_and_one_gone(const std::string& variant) {
-  return scaling::compare(strong({timed(variant, 64, 10), timed(variant, 128, 10)}).results,
-                          strong({timed(variant, 64, 15)}).results);
+std::string one_slower_and_one_gone(ExportFormat format, const std::string& variant) {
+  const scaling::Results before = strong({timed(variant, 64, 10), timed(variant, 128, 10)}).results;
+  const scaling::Results after = strong({timed(variant, 64, 15)}).results;
+  const scaling::Comparison comparison = scaling::compare(before, after);
+  return export_comparison(format, "-", comparison, document_of(comparison, before, after));
 }
 
 // Every row of a table must have as many cells as its heading. Returns the number of tables.
@@ -51,24 +54,23 @@ int checked_tables(const std::string& markdown) {
 
 TEST(Markdown, HasTheVerdictAndATableForEachStudy) {
   const std::string text = exported(ExportFormat::Markdown, scripted::everything());
-  EXPECT_TRUE(reads(text, "## MatrixMultiply on box **The GPU wins from size"));
+  EXPECT_TRUE(reads(text, "### MatrixMultiply on box **The GPU wins from size"));
   EXPECT_TRUE(reads(text, "| Simd_8 |"));
-  EXPECT_TRUE(reads(text, "## Warnings"));
-  EXPECT_EQ(checked_tables(text), 14);
+  EXPECT_TRUE(reads(text, "### Caveats"));
+  EXPECT_EQ(checked_tables(text), 17);
 }
 
 TEST(Markdown, KeepsNamesAsText) {
   const std::string text =
       exported(ExportFormat::Markdown,
                scripted::everything(std::string(scripted::script_attack), "a|b\\|\n_c_[d](e)"));
-  EXPECT_EQ(checked_tables(text), 14);
+  EXPECT_EQ(checked_tables(text), 17);
   EXPECT_EQ(occurrences(text, "<"), 0U);
   EXPECT_TRUE(reads(text, R"(| a\|b\\\|\\x0a_c\_\[d\](e) |)"));
 }
 
 TEST(Markdown, OfAComparisonLeadsWithTheOutcome) {
-  const std::string text =
-      export_comparison(ExportFormat::Markdown, "-", one_slower_and_one_gone("a|b"));
+  const std::string text = one_slower_and_one_gone(ExportFormat::Markdown, "a|b");
   EXPECT_TRUE(reads(text, "**Regression in 2 of 2 cases"));
   EXPECT_TRUE(reads(text, "| a\\|b | 64 | 10.0 ms | 15.0 ms | +50.0% |"));
   EXPECT_EQ(checked_tables(text), 1);
@@ -80,6 +82,7 @@ TEST(BenchmarkJson, HasEveryRunThenTheAggregatesAndNoTimeForAnInvalidCase) {
   const auto json =
       nlohmann::json::parse(exported(ExportFormat::Json, strong({timed("Simd_8", 64, 10), wrong})));
   EXPECT_EQ(json["context"]["host_name"], "box");
+  EXPECT_TRUE(reads(json["context"]["caveats"].dump(), "1 case is invalid"));
   const nlohmann::json& entries = json["benchmarks"];
   ASSERT_EQ(entries.size(), 13U);
   EXPECT_EQ(entries[9]["name"], "MatrixMultiply/Simd_8/64");
@@ -125,8 +128,7 @@ TEST(BenchmarkJson, NeverGivesTwoCasesOneName) {
 }
 
 TEST(BenchmarkJson, OfAComparisonHasEachChange) {
-  const auto json = nlohmann::json::parse(
-      export_comparison(ExportFormat::Json, "-", one_slower_and_one_gone("Simd_8")));
+  const auto json = nlohmann::json::parse(one_slower_and_one_gone(ExportFormat::Json, "Simd_8"));
   EXPECT_EQ(json["context"]["regression"], true);
   EXPECT_EQ(json["benchmarks"][0]["change"], 0.5);
   EXPECT_EQ(json["benchmarks"][0]["outcome"], "slower");
@@ -167,7 +169,7 @@ TEST(Latex, IsAFolderWhoseMainFileInputsEveryOther) {
 }
 
 TEST(Latex, OfAComparisonIsATable) {
-  EXPECT_TRUE(reads(export_comparison(ExportFormat::Latex, "-", one_slower_and_one_gone("Simd_8")),
+  EXPECT_TRUE(reads(one_slower_and_one_gone(ExportFormat::Latex, "Simd_8"),
                     "Simd\\_8 & 64 & 10.0 ms & 15.0 ms & +50.0\\%"));
 }
 

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <map>
 
-#include "reporting/html/report.hpp"
-#include "reporting/html/sections.hpp"
+#include "reporting/content/content.hpp"
+#include "reporting/writers/html.hpp"
 #include "tests/reporting/saved_results.hpp"
 #include "tests/reporting/scripted_results.hpp"
 
@@ -22,11 +22,13 @@ using scripted::reads;
 using scripted::strong;
 using scripted::timed;
 
-std::string page_of(const Folder& folder) { return report_html(folder.results, folder.analysis); }
+std::string page_of(const Folder& folder) {
+  return report_html(document_of(folder.results, folder.analysis));
+}
 
 std::vector<std::string> section_titles(const Folder& folder) {
   std::vector<std::string> titles;
-  for (const Section& section : sections(folder.results, folder.analysis)) {
+  for (const Section& section : document_of(folder.results, folder.analysis).sections) {
     titles.push_back(section.title);
   }
   return titles;
@@ -34,9 +36,9 @@ std::vector<std::string> section_titles(const Folder& folder) {
 
 std::map<std::string, Figure> figures_of(const Folder& folder) {
   std::map<std::string, Figure> figures;
-  for (const Section& section : sections(folder.results, folder.analysis)) {
-    for (const Item& item : section.items) {
-      if (const auto* figure = std::get_if<Figure>(&item)) {
+  for (const Section& section : document_of(folder.results, folder.analysis).sections) {
+    for (const Block& block : section.blocks) {
+      if (const auto* figure = std::get_if<Figure>(&block.content)) {
         figures[figure->title] = *figure;
       }
     }
@@ -44,15 +46,22 @@ std::map<std::string, Figure> figures_of(const Folder& folder) {
   return figures;
 }
 
-TEST(Report, HasTheAnswerFirstAndOnlySectionsWithData) {
+TEST(Report, HasOnlySectionsWithData) {
   using Titles = std::vector<std::string>;
   EXPECT_EQ(section_titles(scripted::everything()),
-            (Titles{"Answer", "Verdict", "Warnings", "Machines compared", "Time and throughput",
-                    "Strong scaling", "Weak scaling", "MPI communication", "GPU phases",
-                    "Granularity", "Limits", "Batch", "Cases to check", "Tables", "Machine"}));
+            (Titles{"Verdict", "Machines compared", "Time and throughput", "Strong scaling",
+                    "Weak scaling", "MPI communication", "GPU phases", "Granularity", "Limits",
+                    "Batch", "Cases to check", "Tables", "Machine"}));
   EXPECT_EQ(section_titles(strong({timed("Sequential", 64, 1)})),
-            (Titles{"Answer", "Verdict", "Time and throughput", "Tables", "Machine"}));
+            (Titles{"Verdict", "Time and throughput", "Tables", "Machine"}));
   EXPECT_EQ(section_titles({}), Titles{});
+}
+
+TEST(Report, BeginsWithTheAnswerAndNamesTheCpuAndTheGpu) {
+  const std::string page = page_of(strong({timed("Simd_8", 64, 4), timed("CudaTuned", 64, 1)}));
+  EXPECT_TRUE(reads(page, "2 cases from box (Model C, 8 cores (16 CPUs); Model G), last run on"));
+  EXPECT_TRUE(reads(page, "<main> <section id=\"answer\">"));
+  EXPECT_TRUE(reads(page, "CPU: Model C, 8 cores (16 CPUs). GPU: Model G."));
 }
 
 TEST(Report, ShowsTheBestOfEachFamilyFirstAndKeepsEachVariantsLook) {
@@ -106,7 +115,7 @@ TEST(Report, AmdahlsChartSaysWhatWasClampedAndAssumed) {
 
 TEST(Report, WithNoChartLibraryItHasItsTablesAndSaysWhy) {
   const scripted::Folder folder = scripted::everything();
-  const std::string html = report_html(folder.results, folder.analysis, "");
+  const std::string html = report_html(document_of(folder.results, folder.analysis), "");
   EXPECT_TRUE(reads(html, "built without Chart.js"));
   EXPECT_TRUE(reads(html, "<table>"));
   EXPECT_FALSE(reads(html, "<canvas"));

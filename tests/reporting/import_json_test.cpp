@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reporting/export/formats.hpp"
+#include "reporting/export/benchmark_json.hpp"
 #include "reporting/store/csv/row_stream.hpp"
 #include "tests/reporting/import_support.hpp"
 

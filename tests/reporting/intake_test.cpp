@@ -6,6 +6,7 @@
 #include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/verify.hpp"
+#include "scaling/caveats.hpp"
 #include "tests/reporting/saved_results.hpp"
 
 namespace gpubench::reporting {
@@ -257,9 +258,10 @@ TEST_F(Merge, OfManyMachinesGivesOneNoteOfEachKind) {
     csv += "Sort,Parallel_2,8,1,1,True,m" + std::to_string(machine) + '\n';
   }
   write_text(scratch / "many.csv", csv);
-  const scaling::Analysis analysis = scaling::analyse(load(scratch / "many.csv"));
-  ASSERT_EQ(analysis.notes().size(), 1U);
-  EXPECT_TRUE(says(analysis.notes()[0], "1999 more"));
+  const scaling::Results many = load(scratch / "many.csv");
+  const auto caveats = scaling::all_caveats(many, scaling::analyse(many), {});
+  ASSERT_EQ(caveats.size(), 2U);  // The first says that no GPU ran.
+  EXPECT_EQ(std::get<scaling::caveat::AssumedCores>(caveats[1].caveat).machines.size(), 2000U);
 
   std::vector<fs::path> inputs;
   for (int machine = 1; machine <= 6; ++machine) {

@@ -4,13 +4,14 @@
 
 #include <sstream>
 
-#include "reporting/export/formats.hpp"
-#include "reporting/html/sections.hpp"
+#include "reporting/content/content.hpp"
 #include "reporting/store/merge.hpp"
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/store/records/saved.hpp"
 #include "reporting/store/verify.hpp"
-#include "reporting/terminal/terminal.hpp"
+#include "reporting/writers/latex.hpp"
+#include "reporting/writers/markdown.hpp"
+#include "reporting/writers/terminal.hpp"
 #include "tests/reporting/saved_results.hpp"
 
 namespace gpubench::reporting {
@@ -45,7 +46,7 @@ class OwnTimings : public testing::Test {
     results = load(folder);
     analysis = scaling::analyse(results);
     std::string flowed;
-    std::istringstream words(verdict_text(results, analysis, {}));
+    std::istringstream words(terminal_text(document_of(results, analysis), {}));
     for (std::string word; words >> word;) {
       flowed += word + ' ';
     }
@@ -228,17 +229,16 @@ TEST_F(OwnTimings, WarnsOfSidesThatDifferInPrecisionOrShareNoSize) {
 TEST_F(OwnTimings, GivesEachGpuALineAndTheFileOneRow) {
   const std::string text =
       verdict_on({{"Sequential", 8, 60}, {"GPU_A100", 8, 2}, {"GPU_T4", 8, 20}});
-  EXPECT_TRUE(says(text, "GPU_A100 wins at size 8, the only one compared: at most 30.0×."));
-  EXPECT_TRUE(says(text, "GPU_T4 wins at size 8, the only one compared: at most 3.00×."));
+  EXPECT_TRUE(says(text, "Sort GPU_A100 at 8 30.0×"));
+  EXPECT_TRUE(says(text, "Sort GPU_T4 at 8 3.00×"));
   EXPECT_EQ(analysis.verdict.sizes.size(), 1U);
 }
 
 TEST_F(OwnTimings, JudgesOnePersonsCpuAgainstAnothersGpu) {
   const std::string text =
       verdict_on({{"numpy", 8, 60, "zoe"}, {"cupy", 8, 2, "bob"}}, "Sort", "Machine");
-  EXPECT_TRUE(text.starts_with("Verdict: Sort, CPU of zoe against GPU of bob The GPU wins"))
-      << text;
-  EXPECT_EQ(text.rfind("Verdict"), 0U);
+  EXPECT_TRUE(says(text, "Verdict: Sort, CPU of zoe against GPU of bob The GPU wins")) << text;
+  EXPECT_EQ(text.rfind("Verdict"), text.find("Verdict"));
   recalc(folder);
   EXPECT_TRUE(read_text(folder / "verdict.csv").ends_with(",zoe,bob,N/A\n"));
   EXPECT_TRUE(verify(folder).faults.empty());
@@ -250,13 +250,13 @@ TEST_F(OwnTimings, LetsUnvalidatedRowsCompeteAndSaysSoInEveryOutput) {
   EXPECT_TRUE(says(text, "The GPU wins"));
   EXPECT_TRUE(says(text, "The results of a and gpu were not validated"));
   EXPECT_EQ(text.find("validated"), text.rfind("validated"));
-  EXPECT_TRUE(says(markdown(results, analysis), "were not validated"));
-  EXPECT_TRUE(says(latex_parts(results, analysis).at(0).text, "were not validated"));
+  EXPECT_TRUE(says(markdown(document_of(results, analysis)), "were not validated"));
+  EXPECT_TRUE(says(latex_parts(document_of(results, analysis)).at(0).text, "were not validated"));
 }
 
 TEST_F(OwnTimings, ClaimsNeitherTransfersNorIntervals) {
   EXPECT_FALSE(says(verdict_on({{"a", 8, 60}, {"gpu", 8, 2}}), "a speedup of"));
-  for (const Section& section : sections(results, analysis)) {
+  for (const Section& section : document_of(results, analysis).sections) {
     EXPECT_FALSE(says(section.introduction, "host memory"));
     EXPECT_FALSE(says(section.introduction, "interval"));
   }
@@ -268,9 +268,11 @@ TEST_F(OwnTimings, APrecisionIsInTheTablesButNotInTheNamesOfFiles) {
   for (const char* name : {"summary.csv", "verdict.csv", "crossover_analysis.csv"}) {
     EXPECT_TRUE(read_text(folder / name).ends_with(",fp64\n")) << name;
   }
-  const LatexPart table = latex_parts(results, analysis).at(2);
-  EXPECT_EQ(table.name, "table-choleskysolve-the-best-of-each-side");
-  EXPECT_TRUE(says(table.text, "CholeskySolve (fp64)"));
+  const std::vector<LatexPart> parts = latex_parts(document_of(results, analysis));
+  const auto table =
+      std::ranges::find(parts, "table-choleskysolve-the-best-of-each-side", &LatexPart::name);
+  ASSERT_NE(table, parts.end());
+  EXPECT_TRUE(says(table->text, "CholeskySolve (fp64)"));
 }
 
 TEST_F(OwnTimings, ARunsRecordGivesAnyTaskItsThroughputAndTolerance) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "reporting/content/content.hpp"
 #include "reporting/store/records/infer_facts.hpp"
 
 namespace gpubench::reporting::scripted {
@@ -190,6 +191,11 @@ Folder everything(const std::string& machine, const std::string& variant) {
   results.skips = {{"MatrixMultiply", "Sequential", 16384, variant, "r1", machine}};
   folder.analyse();
   return folder;
+}
+
+std::string printed(const Folder& folder, const Terminal& terminal, std::optional<Study> only) {
+  const Document document = document_of(folder.results, folder.analysis);
+  return terminal_text(only ? document.about({*only}) : document, terminal);
 }
 
 std::size_t occurrences(std::string_view text, std::string_view part) {

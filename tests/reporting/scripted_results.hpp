@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reporting/writers/terminal.hpp"
 #include "scaling/analysis.hpp"
 
 namespace gpubench::reporting::scripted {
@@ -37,6 +38,10 @@ struct Folder {
 /// variants is named `variant`, and so are a device, a policy and a skip's reason.
 [[nodiscard]] Folder everything(const std::string& machine = "box",
                                 const std::string& variant = "Custom");
+
+/// All that a terminal is shown of one study, or of all.
+[[nodiscard]] std::string printed(const Folder& folder, const Terminal& terminal = {},
+                                  std::optional<scaling::Study> only = std::nullopt);
 
 [[nodiscard]] std::size_t occurrences(std::string_view text, std::string_view part);
 

@@ -1,10 +1,11 @@
-#include "reporting/terminal/terminal.hpp"
+#include "reporting/writers/terminal.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <sstream>
 
+#include "reporting/content/content.hpp"
 #include "reporting/tables/derived_tables.hpp"
 #include "reporting/text/text.hpp"
 #include "reporting/text/words.hpp"
@@ -16,15 +17,19 @@ namespace {
 using scaling::Study;
 using scripted::Folder;
 using scripted::occurrences;
+using scripted::printed;
 using scripted::reads;
 using scripted::strong;
 using scripted::timed;
 
+std::string comparison_text(const Folder& base, const Folder& head, const Terminal& terminal = {}) {
+  return terminal_text(
+      document_of(scaling::compare(base.results, head.results), base.results, head.results),
+      terminal);
+}
+
 std::string all_text(const Folder& folder, const Terminal& terminal) {
-  return tables_text(folder.results, folder.analysis, terminal) +
-         verdict_text(folder.results, folder.analysis, terminal) +
-         warnings_text(folder.results, folder.analysis, terminal) +
-         comparison_text(scaling::compare(folder.results, folder.results), terminal) +
+  return printed(folder, terminal) + comparison_text(folder, folder, terminal) +
          table_text(skips_table(folder.results.skips), terminal);
 }
 
@@ -87,7 +92,8 @@ TEST(Terminal, ShowsAStrongSweepAtAGlance) {
               timed("Simd_8", 4096, 900), timed("Cuda", 4096, 1)});
   folder.results.studies[Study::Strong].cases.back().valid = false;
   folder.results.skips = {{"MatrixMultiply", "Sequential", 4096, "too slow", "r1", "box"}};
-  EXPECT_EQ(tables_text(folder.results, folder.analyse().analysis, {}),
+  const std::string text = printed(folder.analyse());
+  EXPECT_EQ(text.substr(0, text.find("Verdict")),
             "MatrixMultiply (fp32): median time by size\n"
             "Variant           64      512     4096  Speedup\n"
             "Sequential    400 µs   2.00 s  skipped    1.00×\n"
@@ -99,16 +105,17 @@ TEST(Terminal, ShowsAStrongSweepAtAGlance) {
             "size 512.\n\n");
 }
 
-TEST(Terminal, FitsThirtyVariantsAtFourteenSizesOnOneScreen) {
+TEST(Terminal, FitsThirtyVariantsAtSeventeenSizesOnOneScreen) {
   const Folder folder = scripted::everything();
   EXPECT_LE(widest_line(all_text(folder, {})), 80U);
   EXPECT_LE(widest_line(all_text(folder, {.width = 50})), 50U);
-  EXPECT_TRUE(reads(tables_text(folder.results, folder.analysis, {.width = 64}), "4 of 14 sizes"));
+  EXPECT_TRUE(reads(printed(folder, {.width = 64}), "4 of 17 sizes"));
 
-  const std::string text = tables_text(folder.results, folder.analysis, {}, Study::Strong);
-  const std::string first_table = text.substr(0, text.find("\n\n"));
+  const std::string text = printed(folder, {}, Study::Strong);
+  const std::size_t start = text.find("MatrixMultiply on box: median time");
+  const std::string first_table = text.substr(start, text.find("\n\n", start) - start);
   EXPECT_LE(occurrences(first_table, "\n"), 24U);
-  EXPECT_TRUE(reads(first_table, "of 31 variants and 6 of 14 sizes"));
+  EXPECT_TRUE(reads(first_table, "of 31 variants and 6 of 17 sizes"));
   for (const char* family : {"Sequential", "Parallel_", "Simd_", "Blas_", "Mpi_", "CudaTuned"}) {
     EXPECT_TRUE(reads(first_table, family));
   }
@@ -121,7 +128,7 @@ TEST(Terminal, HasATableForEachStudyAndPrintsOnlyTheOneAskedFor) {
       {Study::Granularity, "Cuda, 4096"},    {Study::Strong, "320 Simd_8"},
       {Study::Limits, "Fp32 8 threads 800"}, {Study::Batch, "round-robin 1 40 1,000"}};
   for (const auto& asked : signs) {
-    const std::string text = tables_text(folder.results, folder.analysis, {}, asked.first);
+    const std::string text = printed(folder, {}, asked.first);
     for (const auto& [study, sign] : signs) {
       EXPECT_EQ(static_cast<bool>(reads(text, sign)), study == asked.first) << sign << '\n' << text;
     }
@@ -164,19 +171,16 @@ TEST(Terminal, EndsAComparisonWithItsWorstCases) {
                               timed("Simd_8", 3, 10), timed("Simd_8", 4, 10)});
   const Folder head =
       strong({timed("Simd_8", 1, 12), timed("Simd_8", 2, 10), timed("Simd_8", 3, 5)});
-  const std::string text = comparison_text(scaling::compare(base.results, head.results), {});
+  const std::string text = comparison_text(base, head);
   EXPECT_TRUE(reads(text, "Simd_8 3 10.0 ms 5.00 ms -50.0% -50.2% to -49.8% faster"));
   EXPECT_TRUE(reads(
       text,
       "Regression in 2 of 4 cases, at a threshold of 5%: 1 slower, 1 vanished, 1 faster, 1 same."));
   EXPECT_TRUE(reads(text, "- MatrixMultiply Simd_8 at size 1: slower, +20.0%"));
-  EXPECT_TRUE(
-      reads(comparison_text(scaling::compare(base.results, base.results), {}), "No regression"));
+  EXPECT_TRUE(reads(comparison_text(base, base), "No regression"));
 }
 
-TEST(Terminal, SaysNothingOfNothing) {
-  EXPECT_EQ(tables_text({}, {}, {}) + verdict_text({}, {}, {}) + warnings_text({}, {}, {}), "");
-}
+TEST(Terminal, SaysNothingOfNothing) { EXPECT_EQ(printed({}), ""); }
 
 }  // namespace
 }  // namespace gpubench::reporting

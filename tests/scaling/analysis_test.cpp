@@ -117,10 +117,10 @@ TEST(Amdahl, CoresComeFromTheFlagThenTheRunThenTheThesis) {
   Results results{.studies = {{Study::Strong, made_up::study_of(threaded())}}};
   const Analysis assumed = analyse(results);
   EXPECT_EQ(assumed.physical_cores.at("box"), 6);
-  EXPECT_EQ(assumed.notes().size(), 1U);
+  EXPECT_EQ(assumed.assumed_cores.size(), 1U);
   results.runs = {{.machine = {.name = "box", .cpu = {.physical_cores = 64, .usable_cores = 2}}}};
   EXPECT_EQ(analyse(results).physical_cores.at("box"), 2);
-  EXPECT_TRUE(analyse(results).notes().empty());
+  EXPECT_TRUE(analyse(results).assumed_cores.empty());
   results.runs[0].physical_cores = 3;
   EXPECT_EQ(analyse(results).physical_cores.at("box"), 3);
   EXPECT_EQ(analyse(results, 8).physical_cores.at("box"), 8);
@@ -189,7 +189,7 @@ TEST(Granularity, SetsEachFamilyAgainstItsLargestValidEpt) {
   EXPECT_EQ(rows[2].logical_threads, 7);
   EXPECT_EQ(rows[3].baseline_ept, 16);
   EXPECT_EQ(rows[3].speedup, 4);
-  EXPECT_EQ(analysis.notes().size(), 1U);
+  EXPECT_EQ(analysis.cases_without_granularity, 1U);
 }
 
 TEST(Granularity, CountsPast32BitsAndInfersAThesisFilesWorkers) {

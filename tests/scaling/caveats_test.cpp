@@ -26,7 +26,7 @@ class Caveats : public testing::Test {
   }
 
   [[nodiscard]] std::vector<Caveat> all() const {
-    return find_caveats(results, analyse(results), made_up::matmul, "box", "");
+    return verdict_caveats(results, analyse(results), {made_up::matmul, "box", ""});
   }
 
   /// Throws unless there is just one, of this kind.
@@ -140,18 +140,23 @@ TEST_F(Caveats, OnlyAForeignTimeIsTooFastForTheLink) {
 }
 
 TEST_F(Caveats, APersonsCodeGainsNothingFromTheCores) {
-  measure({steady("numpy", 8, 4), gpu});
+  measure({steady("numpy", 8, 40), gpu});
   CaseSamples& numpy = results.studies[Study::Strong].cases[0];
   numpy.facts.threads = 192;
-  run.case_notes = {{.task = made_up::matmul, .variant = "numpy", .size = 8, .one_thread_ms = 4.2}};
-  EXPECT_EQ(only<caveat::SerialCpu>().one_thread_ms, 4.2);
-  run.case_notes[0].one_thread_ms = 8;
+  run.case_notes = {{.task = made_up::matmul, .variant = "numpy", .size = 8, .one_thread_ms = 42}};
+  EXPECT_EQ(only<caveat::SerialCpu>().one_thread_ms, 42);
+  run.case_notes[0].one_thread_ms = 80;
   EXPECT_TRUE(all().empty());
 
-  std::vector counted{steady("numpy_1", 8, 4), steady("numpy_192", 8, 5)};
+  std::vector counted{steady("numpy_1", 8, 40), steady("numpy_192", 8, 50)};
   counted[0].facts.effort = counted[1].facts.effort = Effort::Unknown;
   measure(counted);
-  EXPECT_EQ(only<caveat::SerialCpu>().time_ms, 5);
+  EXPECT_EQ(only<caveat::SerialCpu>().time_ms, 50);
+
+  // No code gains from threads in so short a time.
+  counted[0].times_ms = steady("numpy_1", 8, 4).times_ms;
+  measure(counted);
+  EXPECT_TRUE(all().empty());
 }
 
 TEST_F(Caveats, SlowFloat64ComesFromTheCardsRecordOrItsLimits) {

@@ -1,0 +1,141 @@
+#include "reporting/content/hardware.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <limits>
+#include <set>
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::DeviceType;
+
+constexpr std::size_t most_machines_named = 3;
+
+std::string machine_text(std::string_view machine) {
+  return machine == scaling::unknown_machine ? "an unknown machine" : name_text(machine);
+}
+
+/// The model and the cores, as far as the results record them; empty if they record neither.
+std::string cpu_text(const scaling::RunRecord* run, std::string_view device) {
+  if (run == nullptr || run->machine.cpu.model.empty()) {
+    return name_text(device);
+  }
+  return fmt::format("{}, {}", name_text(run->machine.cpu.model),
+                     core_count_text(run->machine.cpu));
+}
+
+void add_once(std::vector<std::string>& names, std::string name) {
+  if (!name.empty() && std::ranges::count(names, name) == 0) {
+    names.push_back(std::move(name));
+  }
+}
+
+std::string labelled(std::string_view label, const std::vector<std::string>& names) {
+  return names.empty() ? "" : fmt::format(" {}: {}.", label, listed(names));
+}
+
+}  // namespace
+
+std::string core_count_text(const scaling::CpuRecord& cpu) {
+  return counted(cpu.physical_cores, "core") +
+         (cpu.logical_cpus == cpu.physical_cores
+              ? ""
+              : fmt::format(" ({})", counted(cpu.logical_cpus, "CPU")));
+}
+
+std::string origin_text(const scaling::Results& results) {
+  struct Devices {
+    std::string_view cpu;
+    std::set<std::string_view> gpus;
+  };
+  std::map<std::string_view, Devices> machines;
+  std::size_t cases = 0;
+  for (const auto& [study, saved] : results.studies) {
+    cases += saved.cases.size();
+    for (const scaling::CaseSamples& measured : saved.cases) {
+      Devices& devices = machines[measured.machine];
+      if (measured.device_type == DeviceType::Gpu) {
+        devices.gpus.insert(measured.device);
+      } else {
+        devices.cpu = measured.device;
+      }
+    }
+  }
+  for (const scaling::RunRecord& run : results.runs) {
+    Devices& devices = machines[run.machine.name];
+    for (const scaling::DeviceRecord& device : run.machine.devices) {
+      // Batches and limits have no cases to name their devices.
+      if (device.type == DeviceType::Gpu && results.of(run.study).cases.empty()) {
+        devices.gpus.insert(device.name);
+      }
+    }
+  }
+  std::vector<std::string> texts;
+  for (const auto& [name, devices] : machines) {
+    std::vector<std::string> parts;
+    if (texts.size() < most_machines_named) {
+      add_once(parts, cpu_text(results.latest_run_on(name), devices.cpu));
+      for (const std::string_view gpu :
+           thinned(std::vector(devices.gpus.begin(), devices.gpus.end()), 4)) {
+        add_once(parts, name_text(gpu));
+      }
+    }
+    texts.push_back(machine_text(name) +
+                    (parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, "; "))));
+  }
+  const std::string date = results.runs.empty() ? "" : results.runs.back().time.substr(0, 10);
+  return fmt::format("{} from {}{}{}.", cases == 0 ? "Results" : counted(cases, "case"),
+                     listed(texts, most_machines_named), date.empty() ? "" : ", last run on ",
+                     date);
+}
+
+std::string sides_text(const Draft& draft) {
+  std::vector<std::string> cpus;
+  std::vector<std::string> gpus;
+  const auto or_its_machine = [](const std::string& model, std::string_view machine) {
+    const bool is_unknown = machine == scaling::unknown_machine;
+    return !model.empty() ? model : is_unknown ? "not recorded" : "that of " + name_text(machine);
+  };
+  for (const JudgedTask& task : draft.tasks) {
+    if (const auto* cpu = last_where(task.cases, std::not_fn(on_gpu))) {
+      const scaling::RunRecord* run = cpu->run ? &draft.results.runs.at(*cpu->run) : nullptr;
+      add_once(cpus, or_its_machine(cpu_text(run, cpu->device), cpu->machine));
+    }
+    for (const auto* row : where(task.sizes, &scaling::VerdictRow::gpu_ms)) {
+      const bool elsewhere = !row->gpu_machine.empty();
+      const std::string place =
+          elsewhere && !row->gpu_device.empty() ? " in " + machine_text(row->gpu_machine) : "";
+      add_once(gpus, or_its_machine(name_text(row->gpu_device) + place,
+                                    elsewhere ? row->gpu_machine : row->machine));
+    }
+  }
+  return (labelled("CPU", cpus) + labelled("GPU", gpus)).erase(0, 1);
+}
+
+std::string timing_text(const scaling::Analysis& analysis) {
+  bool foreign = false;
+  std::int64_t fewest_runs = std::numeric_limits<std::int64_t>::max();
+  std::int64_t most_runs = 0;
+  for (const scaling::SummaryRow& row : analysis.cases) {
+    foreign = foreign || row.foreign;
+    fewest_runs = std::min(fewest_runs, row.time.runs);
+    most_runs = std::max(most_runs, row.time.runs);
+  }
+  const std::string_view span =
+      foreign ? "Some or all of these times come from other programs, so gpubench cannot tell what "
+                "they cover."
+              : "Times are from input in host memory to result in host memory.";
+  constexpr std::int64_t runs_for_interval = 6;
+  if (most_runs <= 1) {
+    return fmt::format("{} Each is a single measurement.", span);
+  }
+  if (most_runs < runs_for_interval) {
+    return fmt::format("{} Each is a median, with the range of its runs.", span);
+  }
+  return fmt::format("{} Each is a median, with its 95% interval{}.", span,
+                     fewest_runs < runs_for_interval ? ", or under six runs with their range" : "");
+}
+
+}  // namespace gpubench::reporting

@@ -1,0 +1,112 @@
+// The answer in money, at the prices that a person gave.
+
+#include <fmt/format.h>
+
+#include "reporting/content/draft.hpp"
+#include "scaling/payoff.hpp"
+
+namespace gpubench::reporting {
+namespace {
+
+using scaling::GpuCost;
+using Names = std::vector<std::string>;
+
+struct TaskCost {
+  const JudgedTask* task;
+  GpuCost cost;
+};
+
+/// "from 1024", "only at 512". Empty if the GPU is cheaper at no size.
+std::string cheaper_sizes(const GpuCost& cost) {
+  if (cost.cheaper_from) {
+    return "from " + size_text(*cost.cheaper_from);
+  }
+  Names sizes;
+  for (const std::int64_t size : cost.cheaper_sizes) {
+    sizes.push_back(size_text(size));
+  }
+  return sizes.empty() ? "" : "only at " + listed(sizes);
+}
+
+/// "2.50", and all the digits of a price such as 0.0464.
+std::string price_text(double price) {
+  const std::string cents = fmt::format("{:.2f}", price);
+  const std::string shortest = fmt::format("{}", price);
+  return shortest.size() > cents.size() ? shortest : cents;
+}
+
+std::string gpu_finding(const std::vector<TaskCost>& costs) {
+  if (costs.empty()) {
+    return "No GPU was measured, so the price of gpu applies to nothing.";
+  }
+  Names cheaper;
+  Names others;
+  for (const auto& [task, cost] : costs) {
+    const std::string sizes = cheaper_sizes(cost);
+    (sizes.empty() ? others : cheaper).push_back(task->name + (sizes.empty() ? "" : " " + sizes));
+  }
+  if (cheaper.empty()) {
+    return "The GPU is cheaper at no size measured.";
+  }
+  constexpr std::size_t most_named = 6;
+  return fmt::format("The GPU is cheaper for {}{}.", listed(cheaper, most_named),
+                     others.empty() ? "" : "; at no size for " + listed(others, most_named));
+}
+
+Names break_even_findings(const scaling::Analysis& analysis) {
+  const std::vector<scaling::Price>& prices = analysis.what_if.prices;
+  Names needs;
+  const auto add = [&](std::string_view id, const std::string& name) {
+    if (const std::optional<double> needed = scaling::break_even_speedup(prices, id)) {
+      needs.push_back(fmt::format("{} at {} needs {}", name,
+                                  price_text(*scaling::price_of(prices, id)), ratio_text(*needed)));
+    }
+  };
+  add(scaling::priced_gpu, "the GPU");
+  for (const scaling::Card& card : analysis.what_if.cards) {
+    add(card.id, name_text(card.id));
+  }
+  if (needs.empty()) {
+    return {};
+  }
+  return {fmt::format("To break even with the CPU at {} an hour, {}.",
+                      price_text(*scaling::price_of(prices, scaling::priced_cpu)),
+                      listed(needs, needs.size()))};
+}
+
+TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
+  std::vector<Cells> rows;
+  for (const auto& [task, cost] : costs) {
+    const std::string sizes = cheaper_sizes(cost);
+    const std::string never = cost.level ? "about level" : "at no size";
+    rows.push_back({text_cell(task->title), text_cell(sizes.empty() ? never : sizes),
+                    size_cell(cost.largest->size), number_cell(cost.largest->speedup, ratio_text),
+                    number_cell(needed / *cost.largest->speedup, ratio_text)});
+  }
+  return table_of("The cost of a job on the GPU, which breaks even at " + ratio_text(needed),
+                  {"Task", "GPU is cheaper", "Largest size", "Speedup", "Cost"}, std::move(rows),
+                  {"Speedup and cost are those at the largest size, against the CPU's."});
+}
+
+}  // namespace
+
+void add_prices(Draft& draft) {
+  if (draft.tasks.empty()) {
+    return;
+  }
+  Names findings = break_even_findings(draft.analysis);
+  if (const auto needed = break_even_speedup(draft.analysis.what_if.prices, scaling::priced_gpu)) {
+    std::vector<TaskCost> costs;
+    for (const JudgedTask& task : draft.tasks) {
+      if (std::optional<GpuCost> cost = scaling::gpu_cost_of(task.sizes, *needed)) {
+        costs.push_back({&task, std::move(*cost)});
+      }
+    }
+    findings.push_back(gpu_finding(costs));
+    draft.begin_section("Prices");
+    draft.add(costs_table(costs, *needed));
+  }
+  draft.answer(std::move(findings));
+}
+
+}  // namespace gpubench::reporting
