@@ -9,7 +9,6 @@
 namespace gpubench::reporting {
 namespace {
 
-using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 

@@ -181,14 +181,11 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
                                                as_utf8(samples.front().device))) {
     refuse_case(*clash);
   }
-  Progress::Case& stored = progress_.cases[key];
-  for (const auto* earlier : {&stored.problem, &progress_.earlier_inputs[{key.task, key.size}]}) {
-    if (const auto difference = scaling::input_difference(samples.front().problem, *earlier)) {
-      refuse_case(
-          other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
-    }
+  if (const auto difference = scaling::input_difference(
+          samples.front().problem, progress_.earlier_inputs[{key.task, key.size}])) {
+    refuse_case(other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
   }
-  std::int64_t run_number = stored.last_run_number;
+  std::int64_t run_number = progress_.last_run_numbers[key];
   if (run_number > static_cast<std::int64_t>(max_case_runs) - std::ssize(samples)) {
     throw FileError(file, fmt::format("{} {} at size {} would be over the limit of 1,000,000 runs",
                                       key.task, key.variant, key.size));
@@ -201,7 +198,7 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
   }
   const SampleFields fields{scaling::is_weak(current().dataset().study)};
   append_rows(header_of(fields), rows_of(fields, samples));
-  stored = {run_number, samples.front().problem};
+  progress_.last_run_numbers[key] = run_number;
   progress_.finished.insert(key);
   has_rows_ = true;
 }

@@ -162,13 +162,15 @@ TEST_F(Merge, AnAppendOfAnotherInputIsRefusedAndVerifyFindsOneThatWasPooled) {
     }
     return samples;
   };
-  save_run(out, {of_bytes(4444)});
+  scaling::RunRecord workload = run_on();
+  workload.options[scaling::fingerprint_key(matmul)] = "its code";
+  save_run(out, {of_bytes(4444)}, workload);
   const std::string runs = read_text(out / "run.json");
-  EXPECT_TRUE(says(refusal([&] { save_run(out, {of_bytes(8888)}, run_on(), Start::Append); }),
+  EXPECT_TRUE(says(refusal([&] { save_run(out, {of_bytes(8888)}, workload, Start::Append); }),
                    "8888 bytes, against 4444"));
   EXPECT_EQ(read_text(out / "run.json"), runs);
 
-  save_run(out, {of_bytes(4444)}, run_on(), Start::Append);
+  save_run(out, {of_bytes(4444)}, workload, Start::Append);
   std::string csv = read_text(out / "raw_results.csv");
   write_text(out / "raw_results.csv", csv.replace(csv.rfind(",4444,"), 6, ",8888,"));
   EXPECT_TRUE(says(verify(out).faults.at(0).cause, "two inputs of different length"));

@@ -149,9 +149,8 @@ Progress Intake::begin(const RunRecord& run) {
         break;
       }
       static_cast<void>(progress.devices.add(group.machine, key.variant, stored.rows.device));
-      Progress::Case& known = progress.cases[key];
-      known.last_run_number = std::max(known.last_run_number, stored.rows.last_run_number);
-      known.problem.complete_from(stored.rows.problem);
+      std::int64_t& last = progress.last_run_numbers[key];
+      last = std::max(last, stored.rows.last_run_number);
       if (!run.fingerprint_of(key.task).empty()) {
         progress.earlier_inputs[{key.task, key.size}].complete_from(stored.rows.problem);
       }

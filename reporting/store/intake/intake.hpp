@@ -26,12 +26,8 @@ struct Unnamed {
 
 /// What a raw file has of the machine of a run that adds to it.
 struct Progress {
-  struct Case {
-    std::int64_t last_run_number = 0;
-    scaling::ProblemFacts problem;
-  };
   std::set<scaling::CaseKey> finished;  ///< By that run, if it is resumed.
-  std::map<scaling::CaseKey, Case> cases;
+  std::map<scaling::CaseKey, std::int64_t> last_run_numbers;
   /// The input of each own workload and size before this launch. Its variants must all share it.
   std::map<std::pair<std::string, std::int64_t>, scaling::ProblemFacts> earlier_inputs;
   DeviceRegister devices;

@@ -41,7 +41,7 @@ struct RowGroup {
 /// A source, with its rows counted into groups. Rows that cannot be one case are a FileError.
 class RowGroups {
  public:
-  explicit RowGroups(Source source);
+  explicit RowGroups(Source given);
 
   /// The group of one of the source's rows.
   [[nodiscard]] const RowGroup& of(scaling::Dataset dataset, const scaling::Sample& row) const;
