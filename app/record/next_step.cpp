@@ -114,7 +114,7 @@ std::optional<NextStep> longer_search(const Results& results) {
 
 bool is_measured_here(const Analysis& analysis) {
   return std::ranges::none_of(
-      analysis.summary, [](const scaling::SummaryRow& row) { return row.foreign || row.imported; });
+      analysis.cases, [](const scaling::SummaryRow& row) { return row.foreign || row.imported; });
 }
 
 /// Null if no card could pay, or nothing is known of the work.

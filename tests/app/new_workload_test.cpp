@@ -87,6 +87,23 @@ TEST_F(NewWorkload, AFlagCanBeClaimedOnlyOnce) {
   EXPECT_STATUS(gpubench("--dry-run"), 0);
 }
 
+TEST_F(NewWorkload, FromAFileIsLoadedOnceAndInTimeForTheFlagsToNameIt) {
+  const app::Workload blur = program.workloads.back();
+  script({app::matmul_workload(), app::life_workload()});
+  int loads = 0;
+  program.load_workloads = [&](auto&&...) {
+    ++loads;
+    return std::vector{blur};
+  };
+  EXPECT_STATUS(gpubench("--workload blur --variants tile_32,loop_1 --what-if t4"), 0);
+  EXPECT_EQ(loads, 1);
+  EXPECT_THAT(distinct(raw_file, "Variant"), ElementsAre("Loop_1", "Tile_32"));
+  EXPECT_STATUS(gpubench("--workload blur --tasks life --gol-sizes 8 --variants seq,loop_1"), 0);
+  EXPECT_THAT(distinct(raw_file, "TaskName"), ElementsAre("Blur", "GameOfLife"));
+  expect_refusal(gpubench("--workload blur --variants simd"), "all, cpu, gpu, Loop, Tile_32");
+  expect_refusal(gpubench("--workload blur --gol-sizes 8"), "name that in --tasks");
+}
+
 TEST(BuiltInWorkloads, DeclareWhatTheReaderAssumesOfRowsThatDoNotSay) {
   int compared = 0;
   for (const app::Workload& workload : app::all_workloads()) {

@@ -140,7 +140,7 @@ TEST_F(Crossover, SaysWhyTheGpuNeverWins) {
   run_ms = [](const app::Variant& variant, double n) {
     return (variant.family->runtime ? 3 : 1) * (1 + (std::pow(n, 3) / 1e7));
   };
-  EXPECT_THAT(gpubench("--crossover --budget 20 --threads 6").err,
+  EXPECT_THAT(gpubench("--crossover --budget 20 --variants simd_6,cuda_tuned").err,
               testing::ContainsRegex("does not win at 1024.*--budget"));
   EXPECT_LE(now_ms, 20'000);
   EXPECT_EQ(finding().at("CrossoverSize"), "N/A");

@@ -14,7 +14,7 @@ namespace {
 /// Much code needs a few elements to work at all: a window, a batch, a neighbour.
 constexpr std::size_t size_that_must_work = 4096;
 /// A size's overhead is the difference of two noisy times, so it is never taken to be less than
-/// this share of its cost. That is also the forecast's margin.
+/// this share of its cost.
 constexpr double least_overhead_share = 0.25;
 
 /// An exception, or a reference of nothing but NaN, as the deviation of one number is.

@@ -13,6 +13,8 @@
 namespace gpubench::app {
 namespace {
 
+constexpr double forecast_margin = 1.1;
+
 /// One task's way through the sizes.
 class SizeSearch {
  public:
@@ -38,8 +40,9 @@ class SizeSearch {
     const bool was_cut = budget_->ms_to_cutoff() <= 0;
     const Bracket bracket = crossover_in(readings_);
     const bool is_loose = bracket.cpu_wins && bracket.gpu_wins && !bracket.is_tight();
-    return !((was_cut || narrowing_lacks_time_) && is_loose) &&
-           !((was_cut || growth_lacks_time_) && !has_levelled_off(readings_));
+    const bool needs_narrowing = (was_cut || narrowing_lacks_time_) && is_loose;
+    const bool needs_larger = (was_cut || growth_lacks_time_) && !has_levelled_off(readings_);
+    return !needs_narrowing && !needs_larger;
   }
 
   [[nodiscard]] std::string outcome() const {
@@ -58,7 +61,7 @@ class SizeSearch {
 
  private:
   [[nodiscard]] bool lacks_time_for(std::size_t size) const {
-    return contest_->predicted_cost_ms(size) > budget_->left_ms();
+    return forecast_margin * contest_->predicted_cost_ms(size) > budget_->left_ms();
   }
 
   /// Each of these two measures one more size, and gives false if it cannot.
