@@ -115,13 +115,11 @@ Status compare_saved(const Program& program, const Options& options) {
   const scaling::Results after = reporting::load(saved.inputs.back());
   const scaling::Comparison comparison = scaling::compare(before, after, saved.threshold_percent);
   Console& console = *program.console;
-  console.notes(before.notes);
-  console.notes(after.notes);
-  console.notes(comparison.notes);
+  const reporting::Document document = reporting::document_of(comparison, before, after);
   if (comparison.refusal) {
+    console.notes(document.caveat_texts());
     throw UsageError(*comparison.refusal);
   }
-  const reporting::Document document = reporting::document_of(comparison, before, after);
   if (saved.export_format) {
     finish_export(program, saved,
                   reporting::export_comparison(*saved.export_format, saved.export_path, comparison,
