@@ -151,7 +151,9 @@ TableBlock ceilings_table(const Task& task, const std::vector<Card>& cards) {
               as(ratio_text, &CeilingRow::resident_max_speedup));
   }
   TableBlock block = std::move(pivot).finish(task.title + ": a card's speedup is at most", "Size");
-  block.notes = {"Resident: with the data left on the card."};
+  if (last_where(task.rows, &CeilingRow::resident_max_speedup) != nullptr) {
+    block.notes = {"Resident: with the data left on the card."};
+  }
   return block;
 }
 

@@ -7,18 +7,26 @@
 namespace gpubench::reporting {
 namespace {
 
-/// "Sum and Life: ", or nothing for a caveat that is about all of the tasks or about none.
+/// "Sum and Life on node7: ", or nothing for a caveat that is about all of the tasks or about none.
 std::string subject_of(const scaling::ScopedCaveat& caveat, const std::vector<JudgedTask>& tasks) {
-  std::vector<std::string> names;
-  for (const std::size_t place : caveat.verdicts) {
-    const JudgedTask& task = tasks[place];
-    const bool needs_machines = std::ranges::count(tasks, task.key.task, [](const auto& other) {
-                                  return other.key.task;
-                                }) > 1;
-    names.push_back(needs_machines ? task.name : name_text(task.key.task));
+  if (caveat.verdicts.empty() || caveat.verdicts.size() == tasks.size()) {
+    return "";
   }
-  return names.empty() || names.size() == tasks.size() ? ""
-                                                       : listed(names, most_tasks_shown) + ": ";
+  const auto task_name = [](const JudgedTask& task) { return task.key.task; };
+  Rows<JudgedTask> affected;
+  for (const std::size_t place : caveat.verdicts) {
+    affected.push_back(&tasks[place]);
+  }
+  std::vector<std::string> names;
+  for (const Rows<JudgedTask>& machines : group_by(affected, task_name)) {
+    const std::string& task = machines.front()->key.task;
+    if (std::ssize(machines) == std::ranges::count(tasks, task, task_name)) {
+      names.push_back(name_text(task));
+    } else {
+      std::ranges::transform(machines, std::back_inserter(names), &JudgedTask::name);
+    }
+  }
+  return listed(names, most_tasks_shown) + ": ";
 }
 
 void add_caveats(Draft& draft) {

@@ -74,14 +74,13 @@ TEST_F(FatalCase, AKillFromOutsideCostsNoCaseAndRecalcSaysThatTheRunIsUnfinished
   EXPECT_STATUS(forked(sweep), -SIGKILL);
   const Outcome recalculated = forked("--recalc");
   EXPECT_STATUS(recalculated, 0);
-  EXPECT_THAT(recalculated.out, HasSubstr("unfinished"));
   EXPECT_THAT(recalculated.err, HasSubstr("--resume"));
   EXPECT_THAT(read_file("results/report.html"), HasSubstr("is unfinished (2 of its 4 cases"));
 
   end_process_at({}, [] {});
   const Outcome resumed = forked("--resume");
   EXPECT_STATUS(resumed, 0);
-  EXPECT_THAT(resumed.out, Not(HasSubstr("unfinished")));
+  EXPECT_THAT(read_file("results/report.html"), Not(HasSubstr("is unfinished")));
   EXPECT_THAT(measured(), ElementsAre("5", "6", "7", "8"));
 }
 

@@ -155,7 +155,9 @@ TEST_F(Ranks, AFleetPicksOutTheSlowNodeAndMeasuresEveryCard) {
   EXPECT_STATUS(outcome, 0);
   EXPECT_THAT(distinct(raw_file, "Machine"), ElementsAre("n1", "n1-gpu1", "n2", "n3"));
   EXPECT_EQ(read_rows(raw_file).size(), 7U * 2 * 3);
-  const std::string list = outcome.out.substr(outcome.out.find("Slower than their peers"));
+  const std::string ending = outcome.out.substr(outcome.out.find("Slower than their peers"));
+  const std::string list = ending.substr(0, ending.find("\n! "));
+  EXPECT_THAT(ending, HasSubstr("\n! n2 is 50% slower than its peers"));
   EXPECT_THAT(list, testing::AllOf(testing::ContainsRegex("n2 .*Simulated GPU.* 50%"),
                                    Not(HasSubstr("n1")), Not(HasSubstr("n3"))));
   EXPECT_FALSE(std::filesystem::exists("results/nodes"));
