@@ -424,7 +424,7 @@ TEST_F(Search, AnExceptionMovesOnUntilOneSizeHasWorked) {
 }
 
 TEST_F(Search, AVariantThatNeverWorksFailsOnceAndAHangFailsAtOnce) {
-  const auto sizes_failed = [this](auto error, const std::string& flags) {
+  const auto sizes_failed = [this](const auto& error, const std::string& flags) {
     call_ms = [=](const app::Variant& variant, double n) {
       return variant.family->finds_own_gpu ? throw error : threads_hurt(variant, n);
     };
