@@ -32,8 +32,40 @@ void add_once(std::vector<std::string>& names, std::string name) {
   }
 }
 
-std::string labelled(std::string_view label, const std::vector<std::string>& names) {
-  return names.empty() ? "" : fmt::format(" {}: {}.", label, listed(names));
+/// The models that the results record, by machine.
+using ModelsByMachine = std::map<std::string_view, std::vector<std::string>>;
+
+/// "CPU: A.", of a side that is on one machine. Empty for a side with no results.
+std::string side_text(std::string_view label, const ModelsByMachine& side, bool name_machine) {
+  if (side.empty()) {
+    return "";
+  }
+  const auto& [machine, models] = *side.begin();
+  if (models.empty()) {
+    return fmt::format(
+        " {}: {}.", label,
+        machine == scaling::unknown_machine ? "not recorded" : "that of " + name_text(machine));
+  }
+  return fmt::format(" {}: {}{}.", label, listed(models),
+                     name_machine ? " in " + machine_text(machine) : "");
+}
+
+/// "lab: A, 8 cores; B. rented: C." Machines with no recorded model are left out.
+std::string each_machine_text(ModelsByMachine machines, const ModelsByMachine& gpus) {
+  for (const auto& [machine, models] : gpus) {
+    std::ranges::copy(models, std::back_inserter(machines[machine]));
+  }
+  std::erase_if(machines, [](const auto& entry) { return entry.second.empty(); });
+  std::string text;
+  std::size_t named = 0;
+  for (const auto& [machine, models] : machines) {
+    if (named++ == most_machines_named) {
+      return text + fmt::format(" And {}.",
+                                counted(machines.size() - most_machines_named, "more machine"));
+    }
+    text += fmt::format(" {}: {}.", name_text(machine), fmt::join(models, "; "));
+  }
+  return text;
 }
 
 }  // namespace
@@ -92,26 +124,23 @@ std::string origin_text(const scaling::Results& results) {
 }
 
 std::string sides_text(const Draft& draft) {
-  std::vector<std::string> cpus;
-  std::vector<std::string> gpus;
-  const auto or_its_machine = [](const std::string& model, std::string_view machine) {
-    const bool is_unknown = machine == scaling::unknown_machine;
-    return !model.empty() ? model : is_unknown ? "not recorded" : "that of " + name_text(machine);
-  };
+  ModelsByMachine cpus;
+  ModelsByMachine gpus;
   for (const JudgedTask& task : draft.tasks) {
     if (const auto* cpu = last_where(task.cases, std::not_fn(on_gpu))) {
       const scaling::RunRecord* run = cpu->run ? &draft.results.runs.at(*cpu->run) : nullptr;
-      add_once(cpus, or_its_machine(cpu_text(run, cpu->device), cpu->machine));
+      add_once(cpus[cpu->machine], cpu_text(run, cpu->device));
     }
     for (const auto* row : where(task.sizes, &scaling::VerdictRow::gpu_ms)) {
-      const bool elsewhere = !row->gpu_machine.empty();
-      const std::string place =
-          elsewhere && !row->gpu_device.empty() ? " in " + machine_text(row->gpu_machine) : "";
-      add_once(gpus, or_its_machine(name_text(row->gpu_device) + place,
-                                    elsewhere ? row->gpu_machine : row->machine));
+      add_once(gpus[row->gpu_machine.empty() ? row->machine : row->gpu_machine],
+               name_text(row->gpu_device));
     }
   }
-  return (labelled("CPU", cpus) + labelled("GPU", gpus)).erase(0, 1);
+  if (cpus.size() > 1 || gpus.size() > 1) {
+    return each_machine_text(cpus, gpus).erase(0, 1);
+  }
+  const bool is_elsewhere = !cpus.empty() && !gpus.contains(cpus.begin()->first);
+  return (side_text("CPU", cpus, false) + side_text("GPU", gpus, is_elsewhere)).erase(0, 1);
 }
 
 std::string timing_text(const scaling::Analysis& analysis) {

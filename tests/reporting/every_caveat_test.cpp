@@ -42,7 +42,7 @@ struct FairRun : Folder {
 
   /// The GPU's row comes from a second run, on another machine.
   scaling::RunRecord& rent_gpu() {
-    results.runs.push_back(scaling::RunRecord(run()));
+    results.runs.push_back(run());
     scaling::RunRecord& rented = results.runs.back();
     gpu().run_id = rented.id = "r2";
     gpu().machine = rented.machine.name = "rented";
@@ -241,7 +241,7 @@ std::vector<Provocation> about_runs() {
                                 for (const char* name : {"peer", "slow"}) {
                                   f.copy_cases_to(&CaseSamples::machine, name,
                                                   name == std::string_view("slow") ? 2 : 1);
-                                  f.results.runs.push_back(scaling::RunRecord(f.run()));
+                                  f.results.runs.push_back(f.run());
                                   f.results.runs.back().machine.name = f.results.runs.back().id =
                                       name;
                                 }
@@ -338,7 +338,7 @@ TEST(EveryCaveat, TheLoadAverageCountsOnlyWhereNothingBetterIsStored) {
 TEST(EveryCaveat, ALaterSearchThatSettlesEndsTheCaveatAndTheSameCodeElsewhereHasNone) {
   FairRun folder;
   folder.run().searched_tasks = folder.run().unsettled_tasks = {folder.cpu().task};
-  folder.results.runs.push_back(scaling::RunRecord(folder.run()));
+  folder.results.runs.push_back(folder.run());
   folder.results.runs.back().unsettled_tasks.clear();
   EXPECT_FALSE(reads(printed(folder.analyse()), "budget"));
 

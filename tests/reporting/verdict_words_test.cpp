@@ -227,6 +227,17 @@ TEST(VerdictWords, SayHowMuchSlowerAGpuThatLosesIs) {
   }
 }
 
+TEST(VerdictWords, NameTheHardwareOfEachMachineThatRecordsIt) {
+  std::vector cases{timed("Simd_8", 1, 4), timed("Cuda", 1, 1), timed("Simd_8", 1, 5),
+                    timed("Simd_8", 1, 6)};
+  cases[2].machine = "laptop";
+  cases[3].machine = "old";
+  cases[2].device = "Model L";
+  cases[2].run_id = cases[3].run_id = cases[3].device = "";
+  EXPECT_TRUE(reads(printed(strong(cases)),
+                    "worth it? box: Model C, 8 cores (16 CPUs); Model G. laptop: Model L. Task"));
+}
+
 TEST(VerdictWords, HaveAtMostThreeSupportingLines) {
   for (const Folder& folder : {scripted::everything(), with_a_crossover()}) {
     const Document document = document_of(folder.results, folder.analysis);
