@@ -34,15 +34,11 @@ class Claims {
 Flag sizes_flag(const Sizes& sizes, ModeSet modes) {
   const auto set_sizes = [flag = sizes.flag](Options& options, const Values& items,
                                              const std::vector<Workload>& workloads) {
-    bool is_used = false;
+    const auto listed = parse_each(items, parse_size);
     for (const Workload& workload : workloads) {
       if (workload.sizes.flag == flag) {
-        options.problems.sizes[workload.name()] = parse_each(items, parse_size);
-        is_used = true;
+        options.problems.sizes[workload.name()] = listed;
       }
-    }
-    if (!is_used) {
-      throw UsageError("it is for a built-in task; with --workload, name that in --tasks");
     }
   };
   return workload_list_flag(sizes.flag, sizes.help, modes, set_sizes);

@@ -292,15 +292,17 @@ struct Wording {
 
   Words operator()(const caveat::Unfinished& it) const {
     const scaling::UnfinishedRun& run = it.latest;
-    return {
-        fmt::format("The {} run of {} on {} is unfinished{}{}, so these results are incomplete.",
-                    study_title(run.dataset), name_text(run.time), name_text(run.machine),
-                    run.planned == 0
-                        ? ""
-                        : fmt::format(" ({} of its {} cases are done)", run.done, run.planned),
-                    it.earlier == 0 ? "" : fmt::format(", like {} before it", it.earlier)),
-        scaling::can_resume(run.dataset) ? "--resume measures the rest."
-                                         : "It has no plan for --resume, so run it again."};
+    return {fmt::format("The {} of {} on {} is unfinished{}{}, so these results are incomplete.",
+                        run.dataset == scaling::Study::Strong
+                            ? "run"
+                            : fmt::format("{} run", study_title(run.dataset)),
+                        name_text(run.time), name_text(run.machine),
+                        run.planned == 0
+                            ? ""
+                            : fmt::format(" ({} of its {} cases are done)", run.done, run.planned),
+                        it.earlier == 0 ? "" : fmt::format(", like {} before it", it.earlier)),
+            scaling::can_resume(run.dataset) ? "--resume measures the rest."
+                                             : "It has no plan for --resume, so run it again."};
   }
 
   Words operator()(const caveat::NoGpuRan& it) const {

@@ -34,6 +34,10 @@ struct TableBlock {
   [[nodiscard]] TableBlock fitted(Room room) const;
   /// The legend, the notes, and what is left out. `mark` shows `Emphasis::best`: "*", "Bold".
   [[nodiscard]] std::string footnote(std::string_view mark) const;
+  /// For outputs with no colour, in which a legend gives bold one meaning.
+  [[nodiscard]] bool is_bold(Emphasis emphasis) const {
+    return emphasis == Emphasis::best || (emphasis == Emphasis::bad && best_means.empty());
+  }
 };
 
 /// Stands for a value that is missing.

@@ -185,6 +185,11 @@ void ResultsFolder::append_case(std::vector<Sample> samples) {
           samples.front().problem, progress_.earlier_inputs[{key.task, key.size}])) {
     refuse_case(other_input_text(scaling::CaseSamples::named_after(samples.front()), *difference));
   }
+  if (const auto stored = progress_.precisions.find(key);
+      stored != progress_.precisions.end() &&
+      samples.front().problem.precision.value_or(stored->second) != stored->second) {
+    refuse_case(conflict_text(scaling::CaseSamples::named_after(samples.front()), "Precision"));
+  }
   std::int64_t run_number = progress_.last_run_numbers[key];
   if (run_number > static_cast<std::int64_t>(max_case_runs) - std::ssize(samples)) {
     throw FileError(file, fmt::format("{} {} at size {} would be over the limit of 1,000,000 runs",

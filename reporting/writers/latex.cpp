@@ -50,7 +50,7 @@ std::vector<Table> pages_of(const Table& table) {
   return pages;
 }
 
-std::string tabular(const Table& table) {
+std::string tabular(const Table& table, const TableBlock& block) {
   std::string alignment;
   for (const bool numeric : numeric_columns(table)) {
     alignment += numeric ? 'r' : 'l';
@@ -64,7 +64,7 @@ std::string tabular(const Table& table) {
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const Formatted cell = shown_cell(table, row, column);
       const std::string safe = latex_text(cell.text);
-      cells[column] = cell.emphasis == Emphasis::none ? safe : "\\textbf{" + safe + "}";
+      cells[column] = block.is_bold(cell.emphasis) ? "\\textbf{" + safe + "}" : safe;
     }
     text += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
   }
@@ -107,7 +107,7 @@ class Paper {
     } else if (const auto* table = std::get_if<TableBlock>(&block.content)) {
       for (const Table& page : pages_of(table->table)) {
         add_float("table", page.name(), {table->subtitle, introduction, table->footnote("Bold")},
-                  tabular(page));
+                  tabular(page, *table));
       }
     } else if (const auto* verdict = std::get_if<VerdictBlock>(&block.content)) {
       add_text(fmt::format("{}\\textbf{{{}}}\n{}", subsection(verdict->title),

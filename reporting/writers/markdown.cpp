@@ -65,7 +65,7 @@ std::string markdown_table(const TableBlock& block) {
     text += "\n|";
     for (std::size_t column = 0; column < table.columns().size(); ++column) {
       const Formatted cell = shown_cell(table, row, column);
-      text += fmt::format(" {0}{1}{0} |", cell.emphasis == Emphasis::none ? "" : "**",
+      text += fmt::format(" {0}{1}{0} |", block.is_bold(cell.emphasis) ? "**" : "",
                           markdown_text(cell.text));
     }
   }

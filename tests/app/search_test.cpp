@@ -369,7 +369,7 @@ TEST_F(Search, FirstCallsAreNotCounted) {
     return compiled.insert(variant.name()).second ? 100'000 : threads_hurt(variant, n);
   };
   EXPECT_STATUS(gpubench("--budget 10"), 0);
-  EXPECT_LE(now_ms - (100'000 * std::ssize(compiled)), 10'000);
+  EXPECT_LE(now_ms - (100'000 * static_cast<double>(compiled.size())), 10'000);
   EXPECT_NEAR(crossover(), 21'000, 1'000);
 }
 
@@ -421,6 +421,15 @@ TEST_F(Search, AnExceptionMovesOnUntilOneSizeHasWorked) {
   EXPECT_EQ(read_rows(raw_file).front().at("InputSize"), "8");
   EXPECT_THAT(distinct(skips_file, "Kind"), ElementsAre("behind"));
   EXPECT_NEAR(crossover(), 21'000, 1'000);
+}
+
+TEST_F(Search, TheStepFromAFalseStartIsNotTakenForGrowth) {
+  call_ms = [](const app::Variant& variant, double n) {
+    return n < 50 ? throw std::runtime_error("too small") : threads_hurt(variant, n);
+  };
+  is_right = [this](const app::Variant&) { return (now_ms += 60) > 0; };
+  EXPECT_STATUS(gpubench("--budget 10 --threads 1"), 0);
+  EXPECT_THAT(distinct(raw_file, "InputSize"), testing::Contains("1024"));
 }
 
 TEST_F(Search, AVariantThatNeverWorksFailsOnceAndAHangFailsAtOnce) {

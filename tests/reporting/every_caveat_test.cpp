@@ -357,7 +357,7 @@ TEST(EveryCaveat, OfAComparisonSaysWhichSideIsUnfinished) {
       document_of(scaling::compare(before.results, after.results), before.results, after.results);
   for (const std::string& text :
        {terminal_text(document, {}), markdown(document), latex_parts(document).front().text}) {
-    EXPECT_TRUE(reads(text, "New results: The strong scaling run of"));
+    EXPECT_TRUE(reads(text, "New results: The run of"));
     EXPECT_TRUE(reads(text, "The hardware differs"));
   }
 }

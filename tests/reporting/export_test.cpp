@@ -69,6 +69,14 @@ TEST(Markdown, KeepsNamesAsText) {
   EXPECT_TRUE(reads(text, R"(| a\|b\\\|\\x0a_c\_\[d\](e) |)"));
 }
 
+TEST(Markdown, DoesNotMarkAnInvalidCaseAsItMarksTheFastest) {
+  scaling::CaseSamples wrong = timed("Cuda", 64, 1);
+  wrong.valid = false;
+  const std::string text =
+      exported(ExportFormat::Markdown, strong({timed("Simd_8", 64, 10), wrong}));
+  EXPECT_TRUE(reads(text, "| invalid |"));
+}
+
 TEST(Markdown, OfAComparisonLeadsWithTheOutcome) {
   const std::string text = one_slower_and_one_gone(ExportFormat::Markdown, "a|b");
   EXPECT_TRUE(reads(text, "**Regression in 2 of 2 cases"));

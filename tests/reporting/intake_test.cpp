@@ -86,6 +86,34 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
   }
 }
 
+TEST_P(EitherWayIn, AnOldCopyOfTheFolderDoesNotUndoACorrection) {
+  add(file_of("mine.csv", {2}), "lab");
+  fs::copy(out, scratch / "old");
+  add(file_of("mine.csv", {200}), "lab");
+  const auto before = snapshot(out);
+  EXPECT_TRUE(says(refusal([&] { merge({scratch / "old"}, out); }),
+                   "another version of the rows of mine.csv,"));
+  EXPECT_EQ(snapshot(out), before);
+}
+
+TEST_P(EitherWayIn, AFileThatIsReadAgainForAnotherMachineCountsOnce) {
+  add(file_of("out.csv", {2}), "lba");
+  EXPECT_TRUE(says(add(file_of("out.csv", {2}), "lab").at(0), "under other names"));
+  EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}}));
+  add(file_of("out.csv", {3}), "laptop");
+  EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}, {"laptop", {3}}}));
+}
+
+TEST_F(Merge, AFileThatIsReadAgainForAnotherTaskCountsOnce) {
+  write_text(scratch / "t.csv", "n,cpu_ms\n8,2\n");
+  for (const std::string task : {"srot", "sort"}) {
+    ResultsFolder(out).import_timings(read_timings({scratch / "t.csv"}, {.task = task}),
+                                      Start::Append, {});
+    ASSERT_EQ(strong_cases(out).size(), 1U);
+    EXPECT_EQ(strong_cases(out)[0].task, task);
+  }
+}
+
 TEST_P(EitherWayIn, ACorrectedSideIsAChangeToo) {
   for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
     write_text(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") +
@@ -174,6 +202,24 @@ TEST_F(Merge, AnAppendOfAnotherInputIsRefusedAndVerifyFindsOneThatWasPooled) {
   std::string csv = read_text(out / "raw_results.csv");
   write_text(out / "raw_results.csv", csv.replace(csv.rfind(",4444,"), 6, ",8888,"));
   EXPECT_TRUE(says(verify(out).faults.at(0).cause, "two inputs of different length"));
+}
+
+TEST_F(Merge, RunsOfOneCaseInTwoPrecisionsAreNotPooled) {
+  const auto in = [](scaling::Precision precision) {
+    std::vector<scaling::Sample> samples = rows("mine", 8, 1);
+    for (scaling::Sample& sample : samples) {
+      sample.problem.precision = precision;
+    }
+    return samples;
+  };
+  save_run(out, {in(scaling::Precision::Fp32)});
+  const auto append = [&] {
+    save_run(out, {in(scaling::Precision::Fp64)}, run_on(), Start::Append);
+  };
+  EXPECT_TRUE(says(refusal(append), "differ in Precision"));
+  save_run(scratch / "other", {in(scaling::Precision::Fp64)});
+  EXPECT_TRUE(says(refusal([&] { merge({scratch / "other"}, out); }), "differ in Precision"));
+  EXPECT_EQ(strong_cases(out).at(0).times_ms.size(), 3U);
 }
 
 TEST_F(Merge, KeepsTwoPeoplesFilesApartUnlessTheyAreGivenOneMachine) {

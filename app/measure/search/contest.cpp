@@ -182,7 +182,11 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
       measure({contender}, size, Ties::accept, standing);
     }
   }
-  if (!leaders.empty()) {
+  // A false start costs next to nothing, so the step from it would look like steep growth.
+  const bool has_false_start = std::ranges::any_of(contenders_, [size](const Contender& other) {
+    return other.false_start && other.false_start->first.size == size;
+  });
+  if (!leaders.empty() && !has_false_start) {
     const double cost_ms = budget_->spent_ms() - measurer_.extra_ms() - start_ms;
     overhead_.add(contenders_.front().unsized.at(size).work(),
                   std::max(cost_ms - standing.runs_ms, least_overhead_share * cost_ms));

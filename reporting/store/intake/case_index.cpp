@@ -10,6 +10,11 @@ void require_one_case(const RowGroup& group, const RowGroup::Case& added,
   if (const std::string_view column = earlier.conflict_with(added.rows); !column.empty()) {
     throw FileError(group.file, added.line, conflict_text(earlier, column));
   }
+  // The reader allows this in gpubench's own rows, which earlier versions pooled.
+  if (const auto precision = added.rows.problem.precision;
+      precision && earlier.problem.precision.value_or(*precision) != *precision) {
+    throw FileError(group.file, added.line, conflict_text(earlier, "Precision"));
+  }
   if (const auto difference = scaling::input_difference(added.rows.problem, earlier.problem)) {
     throw FileError(group.file, added.line, other_input_text(earlier, *difference));
   }

@@ -151,6 +151,9 @@ Progress Intake::begin(const RunRecord& run) {
       static_cast<void>(progress.devices.add(group.machine, key.variant, stored.rows.device));
       std::int64_t& last = progress.last_run_numbers[key];
       last = std::max(last, stored.rows.last_run_number);
+      if (stored.rows.problem.precision) {
+        progress.precisions[key] = *stored.rows.problem.precision;
+      }
       if (!run.fingerprint_of(key.task).empty()) {
         progress.earlier_inputs[{key.task, key.size}].complete_from(stored.rows.problem);
       }
@@ -196,6 +199,7 @@ void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
       group.run_id = fmt::format("{}{:016x}", merged_id_prefix, group.contents);
       if (group.source_file.empty() && !group.file.empty()) {
         group.source_file = source_file_id(group.file);
+        group.is_from_source_file = true;
       }
     }
   }
@@ -220,7 +224,10 @@ void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
   std::int64_t repeats = jobs_.add(with_machines(source.jobs)) +
                          limits_.add(with_machines(source.limits)) +
                          skips_.add(with_machines(source.skips));
-  for (RowGroup& group : with_machines(input.groups)) {
+  if (with_machines(input.groups).size() == 1) {
+    remove_under_other_flags(input.groups.front());
+  }
+  for (RowGroup& group : input.groups) {
     repeats += add_group(group);
   }
   if (repeats > 0) {
@@ -263,13 +270,39 @@ void Intake::add_run(const RunRecord& run, const fs::path& file) {
   runs_.push_back(run);
 }
 
+/// A file that is read again with another --task or --machine still counts once.
+void Intake::remove_under_other_flags(const RowGroup& group) {
+  bool was_there = false;
+  for (RowGroup& stored : inputs_.front().groups) {
+    if (group.is_from_source_file && stored.source_file == group.source_file &&
+        stored.times == group.times &&
+        (stored.machine != group.machine || stored.contents != group.contents)) {
+      remove_group(stored);
+      was_there = true;
+    }
+  }
+  if (was_there) {
+    notes_.push_back(
+        located(group.file, 0,
+                "its rows were there under other names, and now have those of this command"));
+  }
+}
+
 std::int64_t Intake::add_group(RowGroup& group) {
   bool has_changed = false;
   for (RowGroup* earlier : cases_.earlier_versions_of(group)) {
-    if (earlier->all_columns != group.all_columns) {
-      remove_group(*earlier);
-      has_changed = true;
+    if (earlier->all_columns == group.all_columns) {
+      continue;
     }
+    if (!group.is_from_source_file) {
+      // It may be an old copy of the folder, which must not undo a correction.
+      throw FileError(group.file,
+                      fmt::format("it has another version of the rows of {}, and nothing says "
+                                  "which is right; merge that file itself, or into a new folder",
+                                  group.source_file.substr(0, group.source_file.rfind('#'))));
+    }
+    remove_group(*earlier);
+    has_changed = true;
   }
   if (has_changed) {
     notes_.push_back(located(group.file, 0,

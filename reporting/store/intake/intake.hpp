@@ -28,6 +28,7 @@ struct Unnamed {
 struct Progress {
   std::set<scaling::CaseKey> finished;  ///< By that run, if it is resumed.
   std::map<scaling::CaseKey, std::int64_t> last_run_numbers;
+  std::map<scaling::CaseKey, scaling::Precision> precisions;
   /// The input of each own workload and size before this launch. Its variants must all share it.
   std::map<std::pair<std::string, std::int64_t>, scaling::ProblemFacts> earlier_inputs;
   DeviceRegister devices;
@@ -66,6 +67,7 @@ class Intake {
   void add(RowGroups& input, const Unnamed& unnamed, bool is_alone);
   [[nodiscard]] Renamed add_runs(Source& source);
   void add_run(const scaling::RunRecord& run, const std::filesystem::path& file);
+  void remove_under_other_flags(const RowGroup& group);
   [[nodiscard]] std::int64_t add_group(RowGroup& group);
   void remove_group(RowGroup& group);
   void add_settings(scaling::Dataset dataset, const scaling::SettingsByTask& settings,

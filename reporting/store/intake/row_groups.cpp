@@ -76,6 +76,7 @@ void RowGroups::add(Dataset dataset, const Sample& row, std::size_t line) {
   }
   RowGroup& group = groups[place->second];
   if (row.foreign == true || row.run_id.empty()) {
+    group.times += hash_of(fmt::format("{}\n{}", row.size, format_number(row.time_ms)));
     group.contents += hash_of_timing(row);
     group.all_columns += hash_of_columns(row);
   }

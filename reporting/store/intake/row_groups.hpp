@@ -28,7 +28,9 @@ struct RowGroup {
   std::string source_file;
   bool has_record = false;  ///< Whether run.json describes its run.
   bool is_known_by_contents = false;
+  bool is_from_source_file = false;  ///< Otherwise it comes from a folder that stored it.
   // Hashes of someone's timings, in any order and spelling, and whatever their machine and run.
+  std::uint64_t times = 0;        ///< Of the sizes and times: other flags leave it as it is.
   std::uint64_t contents = 0;     ///< Of the cases and their times: a copy has the same.
   std::uint64_t all_columns = 0;  ///< An edit of any cell changes it.
   std::map<scaling::CaseKey, Case> cases;
