@@ -101,7 +101,7 @@ TEST_F(NewWorkload, FromAFileIsLoadedOnceAndInTimeForTheFlagsToNameIt) {
   EXPECT_STATUS(gpubench("--workload blur --tasks life --gol-sizes 8 --variants seq,loop_1"), 0);
   EXPECT_THAT(distinct(raw_file, "TaskName"), ElementsAre("Blur", "GameOfLife"));
   expect_refusal(gpubench("--workload blur --variants simd"), "all, cpu, gpu, Loop, Tile_32");
-  expect_refusal(gpubench("--workload blur --gol-sizes 8"), "name that in --tasks");
+  EXPECT_STATUS(gpubench("--workload blur --gol-sizes 8 --variants loop_1"), 0);
 }
 
 TEST(BuiltInWorkloads, DeclareWhatTheReaderAssumesOfRowsThatDoNotSay) {

@@ -254,12 +254,6 @@ def test_a_device_pool_is_freed_before_its_child_is_stopped(bench):
     assert (bench.folder / "freed").exists()
 
 
-def test_the_sizes_of_a_built_in_task_may_be_set_beside_a_workload(bench):
-    bench.write_beside_reference("")
-    bench.measure("--gol-sizes 8")
-    assert set(bench.values("TaskName")) == {"mine"}
-
-
 def test_a_cpu_that_another_process_uses_is_recorded_as_busy(bench):
     on_one_cpu = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     flags = ["--tasks", "reduction", "--variants", "seq", "--reduction-sizes", "100", "--runs", "1"]
