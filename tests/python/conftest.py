@@ -43,7 +43,7 @@ class Bench:
 
     def start(self, flags):
         environment = dict(os.environ, GPUBENCH_PYTHON=sys.executable, CUDA_VISIBLE_DEVICES="")
-        environment.update(self.limits)
+        environment.update({} if "--threads" in flags else self.limits)
         return subprocess.Popen(
             [PROGRAM, *flags.split()],
             cwd=self.folder,
