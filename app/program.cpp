@@ -120,6 +120,7 @@ Status with_errors_reported(Console& console, const std::function<Status()>& wor
     return work();
   } catch (const UsageError& error) {
     console.error(error.what());
+    console.print_aside(error.details());
     return Status::refused;
   } catch (const reporting::FileError& error) {
     console.error(error.what());

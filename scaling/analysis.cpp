@@ -48,6 +48,7 @@ void add_verdicts(Analysis& analysis, const Results& results) {
   CaseTable table = table_of_cases(results);
   analysis.cases = std::move(table.rows);
   analysis.excluded = std::move(table.excluded);
+  analysis.withheld = std::move(table.withheld);
   analysis.verdict = judge(analysis.cases, GpuChoice::Any);
   analysis.one_gpu = judge(analysis.cases, GpuChoice::One);
   analysis.several_gpus = judge(analysis.cases, GpuChoice::Several);

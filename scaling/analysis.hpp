@@ -20,6 +20,7 @@ struct Analysis {
 
   std::vector<SummaryRow> cases;  ///< The table of cases: all that the verdict judges.
   std::vector<ExcludedRows> excluded;
+  std::vector<WithheldTask> withheld;
 
   /// summary.csv: the sweep by itself, which the scaling laws are fitted to, then --gpu-results.
   std::vector<SummaryRow> summary;

@@ -29,8 +29,9 @@ struct SummaryRow {
   bool throttled = false;  ///< A card slowed down while it ran.
   bool validated = true;
   bool foreign = false;  ///< Timed by something other than gpubench.
-  Statistics time;       ///< In milliseconds.
-  Phases phases;         ///< Medians.
+  bool side_known = true;
+  Statistics time;  ///< In milliseconds.
+  Phases phases;    ///< Medians.
   std::optional<double> cold_ms;
   std::optional<double> speedup_vs_sequential;  ///< At the same size.
   std::optional<double> speedup_vs_parallel1;

@@ -1,8 +1,10 @@
 #include "scaling/case_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -25,6 +27,9 @@ class JoinedCases {
       runs_[run.id] = &run;
     }
     for (const CaseSamples& swept : results.cases_of(Study::Strong)) {
+      if (is_left_out(swept)) {
+        continue;
+      }
       places_.try_emplace({swept.machine, swept.task, swept.variant, swept.size}, cases_.size());
       devices_[{swept.machine, swept.variant}] = swept.device;
       codes_[{swept.machine, swept.task}] = code_of(swept);
@@ -39,7 +44,7 @@ class JoinedCases {
       std::ranges::for_each(more, [this](const CaseSamples& found) { check_against_sweep(found); });
     }
     for (const CaseSamples& found : more) {
-      if (is_excluded(found)) {
+      if (is_excluded(found) || is_left_out(found)) {
         continue;
       }
       if (CaseSamples* swept = origin == Origin::Search ? swept_case(found) : nullptr) {
@@ -52,6 +57,10 @@ class JoinedCases {
   }
 
   [[nodiscard]] std::vector<SummaryRow> summary() {
+    if (!on_neither_side_.empty()) {
+      excluded_->push_back({Reason::OnNeitherSide, Origin::Sweep, "", "",
+                            fmt::to_string(fmt::join(on_neither_side_, ", "))});
+    }
     sort_cases(cases_);  // A search's cases count as the sweep's here, so that sizes interleave.
     std::vector<SummaryRow> rows =
         summarise_cases(cases_, results_->of(Study::Strong).tasks, results_->runs);
@@ -65,6 +74,14 @@ class JoinedCases {
   }
 
  private:
+  bool is_left_out(const CaseSamples& measured) {
+    constexpr std::size_t most_named = 20;
+    if (measured.is_left_out && on_neither_side_.size() < most_named) {
+      on_neither_side_.insert(measured.variant);
+    }
+    return measured.is_left_out;
+  }
+
   [[nodiscard]] Text code_of(const CaseSamples& measured) const {
     const auto run = runs_.find(measured.run_id);
     return run == runs_.end() ? Text() : run->second->fingerprint_of(measured.task);
@@ -124,6 +141,7 @@ class JoinedCases {
   const Results* results_;
   std::vector<ExcludedRows>* excluded_;
   std::vector<CaseSamples> cases_;
+  std::set<Text> on_neither_side_;
   std::map<Text, const RunRecord*> runs_;
   /// Of the sweep's cases, by machine, task, variant and size.
   std::map<std::tuple<Text, Text, Text, std::int64_t>, std::size_t> places_;
@@ -131,6 +149,60 @@ class JoinedCases {
   std::map<std::pair<Text, Text>, Text> codes_;                      ///< By machine and task.
   std::set<std::tuple<Origin, std::string, std::string>> left_out_;  ///< With task and machine.
 };
+
+/// What one task's cases of a known side say about those of an unknown one.
+class KnownSides {
+ public:
+  void add(const SummaryRow& row) {
+    if (!row.side_known) {
+      unknown_.push_back(&row);
+    } else if (row.valid) {
+      double& best = (row.device_type == DeviceType::Cpu
+                          ? cpu_ms_.try_emplace({row.machine, row.size}, INFINITY).first->second
+                          : gpu_ms_.try_emplace(row.size, INFINITY).first->second);
+      best = std::min(best, row.time.median);
+    }
+  }
+
+  /// All of the unknown variants, if one of them would be the best of either side; else none.
+  [[nodiscard]] std::vector<std::string> variants_in_doubt() const {
+    std::set<std::string> names;
+    bool matters = false;
+    for (const SummaryRow* row : unknown_) {
+      const auto cpu = cpu_ms_.find({row->machine, row->size});
+      const auto gpu = gpu_ms_.find(row->size);
+      const bool is_behind =
+          cpu != cpu_ms_.end() && row->time.median > cpu->second &&
+          (gpu_ms_.empty() || (gpu != gpu_ms_.end() && row->time.median > gpu->second));
+      matters = matters || (row->valid && !is_behind);
+      names.insert(row->variant);
+    }
+    return matters ? std::vector(names.begin(), names.end()) : std::vector<std::string>();
+  }
+
+ private:
+  std::vector<const SummaryRow*> unknown_;
+  std::map<std::pair<Text, std::int64_t>, double> cpu_ms_;  ///< By machine and size.
+  std::map<std::int64_t, double> gpu_ms_;                   ///< By size, on any machine.
+};
+
+void withhold_tasks_of_unknown_sides(CaseTable& table) {
+  if (std::ranges::all_of(table.rows, &SummaryRow::side_known)) {
+    return;
+  }
+  std::map<std::string, KnownSides> tasks;
+  for (const SummaryRow& row : table.rows) {
+    tasks[row.task].add(row);
+  }
+  std::set<Text> withheld;
+  for (const auto& [task, sides] : tasks) {
+    if (std::vector<std::string> variants = sides.variants_in_doubt(); !variants.empty()) {
+      table.withheld.push_back({task, std::move(variants)});
+      withheld.insert(task);
+    }
+  }
+  std::erase_if(table.rows, [&](const SummaryRow& row) { return withheld.contains(row.task); });
+}
 
 /// A machine that brings only someone's GPU timings of a task is set against each machine that has
 /// the CPU's.
@@ -178,6 +250,7 @@ std::string_view cause_of(Reason reason) {
     case Reason::OtherInput:
       return "had another input";
     case Reason::TooManyPairs:
+    case Reason::OnNeitherSide:
       break;
   }
   return {};
@@ -186,6 +259,11 @@ std::string_view cause_of(Reason reason) {
 }  // namespace
 
 std::string ExcludedRows::text() const {
+  if (reason == Reason::OnNeitherSide) {
+    return fmt::format(
+        "the verdict leaves out {}, which neither --cpu-variants nor --gpu-variants named",
+        difference);
+  }
   if (reason == Reason::TooManyPairs) {
     return fmt::format(
         "no machine's CPU is set against another's GPU for {}, since its machines ({}) make over "
@@ -204,6 +282,7 @@ CaseTable table_of_cases(const Results& results) {
   joined.add(Origin::Search);
   joined.add(Origin::GpuResults);
   table.rows = joined.summary();
+  withhold_tasks_of_unknown_sides(table);
   pair_gpu_only_machines(table);
   return table;
 }

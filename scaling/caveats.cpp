@@ -33,7 +33,8 @@ void add_cases_with_no_valid_time(Evidence& evidence, const Analysis& analysis) 
   for (const Skip& skip : results.skips) {
     const DeviceType side = skip.device_type.value_or(DeviceType::Cpu);
     const RunRecord* run = is_of_verdict(skip, side) ? results.find_run(skip.run_id) : nullptr;
-    if (run != nullptr && run->study == Study::Strong) {
+    if ((run != nullptr && run->study == Study::Strong) ||
+        (skip.kind == SkipKind::NoTime && is_of_verdict(skip, side))) {
       (side == DeviceType::Cpu ? evidence.cpu_skips : evidence.gpu_skips).push_back(&skip);
     }
   }

@@ -78,8 +78,9 @@ struct SerialCpu {
   double one_thread_ms = 0;
 };
 
-/// The best CPU variant at `best_at` has no result at the next size, where the GPU wins.
-struct MissingCpuVariant {
+/// A side's best variant at `best_at` has no result at the next size, where the other side wins.
+struct MissingVariant {
+  DeviceType side = DeviceType::Cpu;
   std::string variant;
   std::int64_t best_at = 0;
   std::int64_t size = 0;
@@ -92,6 +93,14 @@ struct FallingTime {
   double from_ms = 0;
   std::int64_t size = 0;
   double time_ms = 0;
+};
+
+/// A foreign GPU time hardly grows between two sizes, while the CPU's grows a hundredfold.
+struct FlatGpuTime {
+  std::string variant;
+  std::int64_t from_size = 0;
+  std::int64_t size = 0;
+  double cpu_growth = 0;
 };
 
 /// A foreign GPU time is too short to have moved the data.
@@ -152,13 +161,13 @@ struct UnseenGpu {
   bool operator==(const UnseenGpu&) const = default;
 };
 
-/// Variants of a workload that are not in the verdict, and that were or may be a side's fastest.
+/// A person's variants that are not in the verdict, and that were or may be a side's fastest.
 struct LeftOut {
   struct Variant {
     std::string name;  ///< That of its family, if several of its thread counts are left out.
     std::string family;
     DeviceType side = DeviceType::Cpu;
-    std::int64_t size = 0;              ///< The first at which it counts.
+    std::int64_t size = 0;              ///< The first at which it counts; 0 if it has no size.
     bool is_invalid = false;            ///< Otherwise it was skipped, or failed.
     std::optional<NearMiss> near_miss;  ///< What admits it at every size so far.
   };
@@ -296,15 +305,15 @@ struct Remark {
 using Caveat = std::variant<
     caveat::TextbookCpu, caveat::TextbookGpu, caveat::UnknownEffort, caveat::PartOfMachine,
     caveat::IdleCores, caveat::LibraryLimit, caveat::UnknownBlas, caveat::SerialCpu,
-    caveat::MissingCpuVariant, caveat::FallingTime, caveat::NoTransfers, caveat::UnlikePrecision,
-    caveat::UnlikeInput, caveat::NoCommonSize, caveat::Tf32, caveat::SlowFp64, caveat::NotValidated,
-    caveat::FaultyReference, caveat::UnseenGpu, caveat::LeftOut, caveat::FasterThanMemory,
-    caveat::CompilesEachCall, caveat::UnsettledSearch, caveat::OtherGpuCode, caveat::WinEndsEarly,
-    caveat::LooseCeiling, caveat::UntunedCeiling, caveat::ExceedsCardMemory, caveat::Unfinished,
-    caveat::NoGpuRan, caveat::NoCeilings, ExcludedRows, caveat::FailedCases, caveat::InvalidBatch,
-    caveat::SuspectCases, caveat::SlowNodes, caveat::DebugBuild, caveat::BusyMachine,
-    caveat::SlowGovernor, caveat::Wsl, caveat::AssumedCores, caveat::NoGranularity,
-    caveat::TasksNotShown, caveat::Remark>;
+    caveat::MissingVariant, caveat::FallingTime, caveat::FlatGpuTime, caveat::NoTransfers,
+    caveat::UnlikePrecision, caveat::UnlikeInput, caveat::NoCommonSize, caveat::Tf32,
+    caveat::SlowFp64, caveat::NotValidated, caveat::FaultyReference, caveat::UnseenGpu,
+    caveat::LeftOut, caveat::FasterThanMemory, caveat::CompilesEachCall, caveat::UnsettledSearch,
+    caveat::OtherGpuCode, caveat::WinEndsEarly, caveat::LooseCeiling, caveat::UntunedCeiling,
+    caveat::ExceedsCardMemory, caveat::Unfinished, caveat::NoGpuRan, caveat::NoCeilings,
+    ExcludedRows, WithheldTask, caveat::FailedCases, caveat::InvalidBatch, caveat::SuspectCases,
+    caveat::SlowNodes, caveat::DebugBuild, caveat::BusyMachine, caveat::SlowGovernor, caveat::Wsl,
+    caveat::AssumedCores, caveat::NoGranularity, caveat::TasksNotShown, caveat::Remark>;
 
 /// The rate of 16 lanes of PCIe 5, one way. A time that needs more cannot include transfers.
 inline constexpr double fastest_link_gigabytes_per_second = 64;

@@ -99,6 +99,7 @@ void check_coverage(const Results& results, const Analysis& analysis,
   const auto add = [&caveats](Caveat caveat) {
     caveats.push_back({std::move(caveat), {Study::Strong}});
   };
+  std::ranges::for_each(analysis.withheld, add);
   if (!analysis.cases.empty() &&
       std::ranges::count(analysis.cases, DeviceType::Gpu, &SummaryRow::device_type) == 0) {
     caveat::NoGpuRan none{reasons_for_no_gpu(results.skips),
@@ -108,7 +109,7 @@ void check_coverage(const Results& results, const Analysis& analysis,
       add(std::move(none));
     }
   }
-  if (analysis.ceilings.empty() && !analysis.what_if.cards.empty()) {
+  if (analysis.ceilings.empty() && !analysis.what_if.cards.empty() && analysis.withheld.empty()) {
     add(caveat::NoCeilings{});
   }
   std::ranges::for_each(analysis.excluded, add);

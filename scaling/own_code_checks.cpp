@@ -140,13 +140,14 @@ class LeftOutVariants {
 void check_left_out(const Evidence& evidence, std::vector<Caveat>& caveats) {
   LeftOutVariants left_out(evidence);
   for (const SummaryRow* row : evidence.invalid) {
-    if (is_own_task(evidence.run_of(*row), row->task)) {
+    if (row->foreign || is_own_task(evidence.run_of(*row), row->task)) {
       left_out.consider(*row);
     }
   }
   for (const DeviceType side : {DeviceType::Cpu, DeviceType::Gpu}) {
     for (const Skip* skip : side == DeviceType::Cpu ? evidence.cpu_skips : evidence.gpu_skips) {
-      if (is_own_task(evidence.results->find_run(skip->run_id), skip->task)) {
+      if (skip->kind == SkipKind::NoTime ||
+          is_own_task(evidence.results->find_run(skip->run_id), skip->task)) {
         left_out.consider(*skip, side);
       }
     }

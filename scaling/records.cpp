@@ -95,6 +95,7 @@ void CaseSamples::add(const Sample& sample) {
   pool(*this, sample);
   last_run_number = std::max(last_run_number, sample.run_number);
   foreign = foreign || sample.foreign.value_or(false);
+  has_source_file = has_source_file || !sample.source_file.empty();
   times_ms.push_back(sample.time_ms);
 }
 
@@ -102,6 +103,7 @@ void CaseSamples::add(const CaseSamples& more) {
   pool(*this, more);
   last_run_number = std::max(last_run_number, more.last_run_number);
   foreign = foreign || more.foreign;
+  has_source_file = has_source_file || more.has_source_file;
   keep(times_ms, more.times_ms);
 }
 
@@ -127,6 +129,8 @@ std::string_view name_of(SkipKind kind) {
       return "thread_limit";
     case SkipKind::Unavailable:
       return "unavailable";
+    case SkipKind::NoTime:
+      return "no_time";
   }
   return {};
 }

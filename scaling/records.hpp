@@ -127,7 +127,10 @@ struct CaseSamples {
   std::optional<double> max_error;  ///< The worst of the rows.
   bool validated = true;            ///< False if any row was not.
   bool foreign = false;             ///< Any row is.
-  bool side_stated = true;          ///< If not, `device_type` comes from the variant's name.
+  bool has_source_file = false;     ///< Any row has.
+  bool side_stated = true;          ///< By a row. If not, reading gives it a `device_type`.
+  bool side_known = true;           ///< If not, `device_type` is only a stand-in.
+  bool is_left_out = false;         ///< Of the verdict, since the person put it on neither side.
 
   /// A case with the sample's names and no rows yet.
   [[nodiscard]] static CaseSamples named_after(const Sample& sample);
@@ -148,6 +151,7 @@ enum class SkipKind : std::uint8_t {
   Memory,       ///< It does not fit, on the host or on a device.
   ThreadLimit,  ///< A library, OpenMP or the system does not allow so many threads.
   Unavailable,  ///< Its device, library, package, instruction set or ranks are not there.
+  NoTime,       ///< An imported file has the case, but no time for it, or no size.
 };
 
 /// As in skipped.csv: "failed", "too_slow".

@@ -43,6 +43,7 @@ SummaryRow summarise_case(const CaseSamples& measured) {
       .imported = measured.origin == Origin::GpuResults,
       .validated = measured.validated,
       .foreign = measured.foreign,
+      .side_known = measured.side_known,
       .time = summarise(measured.times_ms),
       .phases = {median_if_any(measured.phases.alloc_ms), median_if_any(measured.phases.upload_ms),
                  median_if_any(measured.phases.compute_ms),

@@ -83,24 +83,60 @@ bool is_named_as_left_out(const std::string& family, const std::vector<Caveat>& 
   });
 }
 
-/// The searches of releases 1 and 2 kept only each size's best variant, so only swept sizes count.
-void check_best_cpu_ran(const Evidence& evidence, std::vector<Caveat>& caveats) {
-  const SummaryRow* earlier_best = nullptr;
-  for (const auto& [size, rows] : evidence.cpu) {
+/// Whether the other side wins at a size where `best`, the best of its own elsewhere, has no
+/// result.
+bool is_missed_at(std::int64_t size, const SummaryRow& best, const Evidence& evidence) {
+  const bool on_gpu = best.device_type == DeviceType::Gpu;
+  const std::vector<const SummaryRow*>& rows = evidence.side(best.device_type).at(size);
+  return evidence.cpu.contains(size) && evidence.gpu.contains(size) &&
+         winner_of(evidence.cpu.at(size).front()->time, evidence.gpu.at(size).front()->time) ==
+             (on_gpu ? Winner::Cpu : Winner::Gpu) &&
+         std::ranges::find(rows, best.variant, &SummaryRow::variant) == rows.end() &&
+         !was_skipped_as_slower(evidence, best.variant, size);
+}
+
+/// gpubench gives its own reasons where a GPU variant stops, or a variant starts late. The searches
+/// of releases 1 and 2 kept only each size's best variant, so only swept sizes count.
+void check_best_ran(const Evidence& evidence, DeviceType side, std::vector<Caveat>& caveats) {
+  const SummaryRow* smaller = nullptr;
+  for (const auto& [size, rows] : evidence.side(side)) {
     if (!evidence.swept_sizes.contains(size)) {
       continue;
     }
-    const auto gpu = evidence.gpu.find(size);
-    if (earlier_best != nullptr && gpu != evidence.gpu.end() &&
-        winner_of(rows.front()->time, gpu->second.front()->time) == Winner::Gpu &&
-        std::ranges::find(rows, earlier_best->variant, &SummaryRow::variant) == rows.end() &&
-        !was_skipped_as_slower(evidence, earlier_best->variant, size) &&
-        !is_named_as_left_out(earlier_best->facts.family, caveats)) {
-      caveats.emplace_back(
-          caveat::MissingCpuVariant{earlier_best->variant, earlier_best->size, size});
+    const SummaryRow* larger = rows.front();
+    for (const auto& [best, other] : {std::pair(smaller, larger), std::pair(larger, smaller)}) {
+      if (smaller != nullptr && (best->foreign || (side == DeviceType::Cpu && best == smaller)) &&
+          is_missed_at(other->size, *best, evidence) &&
+          !is_named_as_left_out(best->facts.family, caveats)) {
+        caveats.emplace_back(caveat::MissingVariant{side, best->variant, best->size, other->size});
+        return;
+      }
+    }
+    smaller = larger;
+  }
+}
+
+/// A program that does not wait for the device times only the launch, which never grows.
+void check_gpu_time_grows(const Evidence& evidence, std::vector<Caveat>& caveats) {
+  constexpr double cpu_growth = 100;
+  constexpr double flat_growth = 2;
+  const std::int64_t peak = *evidence.peak_size;
+  const SummaryRow& gpu = *evidence.gpu.at(peak).front();
+  const double cpu_ms = evidence.cpu.at(peak).front()->time.median;
+  if (!gpu.foreign || gpu.time.median >= cpu_ms) {
+    return;
+  }
+  for (const auto& [size, rows] : evidence.gpu) {
+    const auto same = std::ranges::find(rows, gpu.variant, &SummaryRow::variant);
+    const auto cpu = evidence.cpu.find(size);
+    if (same == rows.end() || cpu == evidence.cpu.end()) {
+      continue;
+    }
+    const double growth = cpu_ms / cpu->second.front()->time.median;
+    if (growth >= cpu_growth && gpu.time.median < flat_growth * (*same)->time.median) {
+      caveats.emplace_back(caveat::FlatGpuTime{gpu.variant, size, peak, growth});
       return;
     }
-    earlier_best = rows.front();
   }
 }
 
@@ -184,7 +220,9 @@ void check_timings(const Evidence& evidence, std::vector<Caveat>& caveats) {
   check_growth(evidence.cpu, DeviceType::Cpu, caveats);
   check_growth(evidence.gpu, DeviceType::Gpu, caveats);
   if (evidence.peak_size) {
-    check_best_cpu_ran(evidence, caveats);
+    check_gpu_time_grows(evidence, caveats);
+    check_best_ran(evidence, DeviceType::Cpu, caveats);
+    check_best_ran(evidence, DeviceType::Gpu, caveats);
     check_precisions(evidence, caveats);
     check_inputs(evidence, *evidence.peak_size, caveats);
     check_fp64_speed(*evidence.gpu.at(*evidence.peak_size).front(), evidence, caveats);

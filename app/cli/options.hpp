@@ -12,6 +12,7 @@
 #include "app/plan/request.hpp"
 #include "app/record/run_context.hpp"
 #include "reporting/export/export.hpp"
+#include "reporting/import/request.hpp"
 #include "reporting/store/derived.hpp"
 
 // What the user asked for, a struct for each group of flags. Empty means "not given".
@@ -66,12 +67,6 @@ struct SavedOptions {
   bool strict = false;
 };
 
-struct ImportOptions {
-  std::optional<std::string> task;
-  std::optional<double> unit_ms;
-  std::vector<std::string> gpu_variants;
-};
-
 struct Options {
   Mode mode = Mode::strong;
   ProblemOptions problems;
@@ -83,7 +78,7 @@ struct Options {
   Destination destination;
   bool dry_run = false;
   SavedOptions saved;
-  ImportOptions import;
+  reporting::ImportRequest import;
   std::string example;
   HelpFormat help = HelpFormat::text;
   /// Flags that ask for the same again, with what the config file and the environment added.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "app/model/values.hpp"
+#include "app/record/shell_words.hpp"
 #include "reporting/import/gpu_rows.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/known_tasks.hpp"
@@ -52,26 +53,59 @@ void require_outside_results(const fs::path& file, const fs::path& folder) {
   }
 }
 
+/// The command that was given, with the question's flags in place of its own.
+std::string command_for(const reporting::Question& question, const Options& options,
+                        const Console& console) {
+  std::vector<std::string> words = console.launcher().program;
+  bool is_kept = true;
+  for (const std::string& word : options.arguments) {
+    if (word.starts_with("--")) {
+      is_kept = word != "--cpu-variants" && word != "--gpu-variants" && word != "--columns";
+    }
+    if (is_kept) {
+      words.push_back(word);
+    }
+  }
+  words.insert(words.end(), question.flags.begin(), question.flags.end());
+  return reporting::printable(shell_words(words));
+}
+
+template <typename Read>
+auto asking(const Program& program, const Options& options, const Read& read) {
+  try {
+    return read();
+  } catch (const reporting::NeedsAnswer& open) {
+    const Console& console = *program.console;
+    throw UsageError(open.what(),
+                     fmt::format("{}  {}\n", open.question().text(console.err().style.width),
+                                 command_for(open.question(), options, console)));
+  }
+}
+
 }  // namespace
 
-std::vector<reporting::Timings> imported_timings(const Program& program, const Options& options) {
+std::vector<reporting::Source> imported_timings(const Program& program, const Options& options) {
   for (const fs::path& file : options.saved.inputs) {
     require_outside_results(file, options.destination.folder);
   }
-  reporting::ImportRequest request{options.import.task, options.destination.machine,
-                                   options.import.unit_ms, options.import.gpu_variants};
+  reporting::ImportRequest request = options.import;
+  request.machine = options.destination.machine;
   if (request.task) {
     request.task = task_spelled(*request.task, program.workloads);
   }
-  return reporting::read_timings(options.saved.inputs, request);
+  return asking(program, options,
+                [&] { return reporting::read_timings(options.saved.inputs, request); });
 }
 
 reporting::Timings gpu_rows_for(const Program& program, const Options& options,
                                 const std::set<std::string>& tasks, std::string_view others) {
-  reporting::Timings rows = reporting::read_gpu_rows(options.study.gpu_results,
-                                                     {.task = options.import.task,
-                                                      .unit_ms = options.import.unit_ms,
-                                                      .gpu_variants = options.import.gpu_variants});
+  reporting::ImportRequest request = options.import;
+  if (tasks.size() == 1) {
+    request.default_task = *tasks.begin();
+  }
+  reporting::Timings rows = asking(program, options, [&] {
+    return reporting::read_gpu_rows(options.study.gpu_results, request);
+  });
   std::set<std::string> left_out;
   for (scaling::Sample& row : rows.samples) {
     const std::string task = task_among(tasks, row.task, program.workloads);

@@ -14,8 +14,8 @@ namespace gpubench::app {
 // In both, a task may go by its spelling in --tasks.
 
 /// The files of --import.
-[[nodiscard]] std::vector<reporting::Timings> imported_timings(const Program& program,
-                                                               const Options& options);
+[[nodiscard]] std::vector<reporting::Source> imported_timings(const Program& program,
+                                                              const Options& options);
 
 /// The rows of --gpu-results that are of `tasks`. `others` completes "the GPU rows of X, which
 /// ...".

@@ -27,10 +27,11 @@ void finish_export(const Program& program, const SavedOptions& saved, const std:
 
 /// The caller holds the folder.
 Status analyse_folder(const Program& program, const Options& options) {
-  // With --gpu-results, the list is of those files' variants.
-  if (!options.import.gpu_variants.empty() && options.study.gpu_results.empty()) {
+  // With --import and --gpu-results, the lists are of those files' variants.
+  if (!options.import.sides.empty() && options.study.gpu_results.empty() &&
+      options.mode != Mode::import_timings) {
     program.console->notes(
-        reporting::remember_gpu_variants(options.destination.folder, options.import.gpu_variants));
+        reporting::remember_sides(options.destination.folder, options.import.sides));
   }
   if (conclude(*program.console, options.destination, std::nullopt, options.saved.recalc)) {
     return Status::done;
@@ -77,7 +78,7 @@ Status recalculate(const Program& program, const Options& options) {
 }
 
 Status import_timings(const Program& program, const Options& options) {
-  std::vector<reporting::Timings> files = imported_timings(program, options);
+  std::vector<reporting::Source> files = imported_timings(program, options);
   const auto whole = program.interrupts->defer();
   reporting::ResultsFolder folder(options.destination.folder);
   program.console->notes(folder.import_timings(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace gpubench::app {
 
@@ -10,7 +11,14 @@ enum class Status : int { done = 0, fault = 1, refused = 2 };
 /// What was asked for cannot be done as asked: Status::refused.
 class UsageError : public std::runtime_error {
  public:
-  using runtime_error::runtime_error;
+  /// `details` are whole lines that are already safe to print, and follow the message.
+  explicit UsageError(const std::string& message, const std::string& details = "")
+      : runtime_error(message), details_(details) {}
+
+  [[nodiscard]] const char* details() const { return details_.what(); }
+
+ private:
+  std::runtime_error details_;  ///< Unlike a string, it is copied without throwing.
 };
 
 }  // namespace gpubench::app

@@ -9,6 +9,8 @@
 
 #include "app/record/private_paths.hpp"
 #include "app/record/run_context.hpp"
+#include "app/record/shell_words.hpp"
+#include "reporting/import/question.hpp"
 #include "scaling/payoff.hpp"
 #include "scaling/unfinished_runs.hpp"
 
@@ -21,25 +23,6 @@ using scaling::Study;
 
 constexpr double budget_raise = 4;
 constexpr double least_raised_budget = 60;
-
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:@%";
-  if (text.find_first_not_of(plain) == std::string::npos) {
-    return text;
-  }
-  std::string quoted = "'";
-  for (const char letter : text) {
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  }
-  return quoted + '\'';
-}
-
-std::string shell_words(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted;
-  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
-  return fmt::to_string(fmt::join(quoted, " "));
-}
 
 using FlagNames = std::set<std::string_view>;
 
@@ -178,8 +161,33 @@ NextStep after_verdict(const Results& results, const Analysis& analysis) {
                                     "--gpus", "--what-if", "--price"})};
 }
 
+/// Lists every variant whose side is known, since the two flags leave out what they do not name.
+NextStep sides_step(const Results& results) {
+  std::vector<std::string> words{"--recalc"};
+  for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
+    std::set<std::string> names;
+    for (const auto& [study, saved] : results.studies) {
+      for (const scaling::CaseSamples& rows : saved.cases) {
+        if (reporting::takes_stated_side(rows) && rows.side_known && rows.device_type == side) {
+          std::string name = rows.variant;
+          std::erase(name, ',');
+          names.insert(name + ',');
+        }
+      }
+    }
+    words.push_back(reporting::flag_of(side));
+    words.push_back(fmt::format("{}{}", fmt::join(names, ""), reporting::placeholder));
+  }
+  return {fmt::format("with the other variants of each side, if any, in place of {}",
+                      reporting::placeholder),
+          shell_words(words)};
+}
+
 /// Gives only the flags of the command.
 NextStep choose(const Results& results, const Analysis& analysis, std::optional<Study> only) {
+  if (!analysis.withheld.empty()) {
+    return sides_step(results);
+  }
   if (results.any_invalid()) {
     return {"to list the invalid results", "--verify"};
   }

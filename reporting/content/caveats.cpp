@@ -58,6 +58,7 @@ std::string with_full_stop(std::string_view note) {
 std::string why_left_out(const caveat::LeftOut::Variant& variant) {
   const std::string size = size_text(variant.size);
   std::string reason = (variant.is_invalid ? "invalid at size " : "no result at size ") + size;
+  reason = variant.size == 0 ? "its size is not known" : reason;
   if (variant.near_miss) {
     reason +=
         fmt::format(", but {} admits it at these sizes", settings_that_admit(*variant.near_miss));
@@ -90,9 +91,9 @@ struct Wording {
     return {cpu_perhaps_held_back(fmt::format(
                 "gpubench cannot tell whether {} is tuned, and a plain loop flatters the GPU.",
                 name_text(it.variant))),
-            fmt::format(
-                "If it is tuned or a library, say so {}.",
-                it.foreign ? "in an Effort column" : "with its effort, in the workload's file")};
+            fmt::format("If it is tuned or a library, say so {}.",
+                        it.foreign ? "in a raw file's Effort column"
+                                   : "with its effort, in the workload's file")};
   }
 
   Words operator()(const caveat::PartOfMachine& it) const {
@@ -133,12 +134,22 @@ struct Wording {
             "Add a CPU variant that uses every core."};
   }
 
-  Words operator()(const caveat::MissingCpuVariant& it) const {
-    return {
-        cpu_perhaps_held_back(fmt::format(
-            "{} is the best CPU variant at size {}, but has no result at {}, where the GPU wins.",
-            name_text(it.variant), size_text(it.best_at), size_text(it.size))),
-        "Time it there too."};
+  Words operator()(const caveat::MissingVariant& it) const {
+    const bool gpu = it.side == scaling::DeviceType::Gpu;
+    const std::string reason = fmt::format(
+        "{} is the best {} variant at size {}, but has no result at {}, where the {} wins.",
+        name_text(it.variant), gpu ? "GPU" : "CPU", size_text(it.best_at), size_text(it.size),
+        gpu ? "CPU" : "GPU");
+    return {gpu ? "This may flatter the CPU: " + reason : cpu_perhaps_held_back(reason),
+            "Time it there too."};
+  }
+
+  Words operator()(const caveat::FlatGpuTime& it) const {
+    return {fmt::format("The program probably did not wait for the device: the time of {} stays "
+                        "flat from size {} to {}, while the CPU's grows {}.",
+                        name_text(it.variant), size_text(it.from_size), size_text(it.size),
+                        ratio_text(it.cpu_growth)),
+            "Stop the clock only once the result is in host memory."};
   }
 
   Words operator()(const caveat::FallingTime& it) const {
@@ -326,6 +337,12 @@ struct Wording {
     std::string text = with_full_stop(it.text());
     text[0] = static_cast<char>(std::toupper(text[0]));
     return {text};
+  }
+
+  Words operator()(const scaling::WithheldTask& it) const {
+    return {fmt::format("{} has no verdict: gpubench cannot tell which side {} ran on.",
+                        name_text(it.task), names_text(it.variants)),
+            "Say it with --recalc, --cpu-variants and --gpu-variants."};
   }
 
   Words operator()(const caveat::FailedCases& it) const {

@@ -7,23 +7,19 @@
 #include <sstream>
 #include <vector>
 
-#include "reporting/import/name_words.hpp"
+#include "reporting/import/headings.hpp"
+#include "reporting/store/records/name_words.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
-struct Argument {
-  std::string text;  ///< "n:1024"
-  std::int64_t value = 0;
-};
-
-struct Name {
-  std::string whole;
-  std::string benchmark;  ///< With a fixture's name, and a captured one.
-  std::vector<Argument> arguments;
+struct Instance {
+  BenchmarkName* name = nullptr;
   std::string clock;  ///< "/manual_time"
-  std::optional<int> threads;
 };
+/// A benchmark's instances, which all have the same arguments.
+using Family = std::vector<Instance>;
+using Headings = std::vector<std::string>;
 
 template <typename Number>
 std::optional<Number> whole_number(std::string_view text) {
@@ -33,8 +29,8 @@ std::optional<Number> whole_number(std::string_view text) {
                                                                              : std::nullopt;
 }
 
-Name split_name(const std::string& whole) {
-  Name name{.whole = whole};
+Instance split_into(BenchmarkName& name, const std::string& whole) {
+  Instance instance{&name};
   std::istringstream parts(whole);
   std::getline(parts, name.benchmark, '/');
   for (std::string part; std::getline(parts, part, '/');) {
@@ -42,94 +38,110 @@ Name split_name(const std::string& whole) {
     const std::string key = colon == std::string::npos ? "" : part.substr(0, colon);
     const std::string value = part.substr(colon + 1);
     if (is_among(part, "real_time manual_time process_time")) {
-      name.clock += '/' + part;
+      instance.clock += '/' + part;
     } else if (key == "threads") {
       name.threads = whole_number<int>(value);
     } else if (is_among(key, "repeats iterations min_time min_warmup_time")) {
       continue;
-    } else if (const auto number = whole_number<std::int64_t>(value)) {
-      name.arguments.push_back({part, *number});
+    } else if (whole_number<std::int64_t>(value)) {
+      const std::string place = fmt::format("arg{}", name.arguments.size() + 1);
+      name.arguments[key.empty() || name.arguments.contains(key) ? place : key] = value;
     } else {
       name.benchmark += '/' + part;
     }
   }
-  return name;
+  return instance;
 }
 
-/// The places of the arguments that are the size. There are several where they are always equal, as
-/// the sides of a square are; there are none if that cannot be told.
-std::vector<std::size_t> size_places(const std::vector<const Name*>& names) {
-  const std::vector<Argument>& first = names.front()->arguments;
-  std::vector<std::size_t> places;
-  std::vector<std::size_t> varying;
-  for (std::size_t place = 0; place < first.size(); ++place) {
-    places.push_back(place);
-    if (std::ranges::any_of(names, [&](const Name* name) {
-          return name->arguments[place].value != first[place].value;
-        })) {
-      varying.push_back(place);
-    }
+Headings headings_of(const BenchmarkName& name) {
+  Headings headings;
+  for (const auto& entry : name.arguments) {
+    headings.push_back(entry.first);
   }
-  places = varying.empty() ? places : varying;
-  const bool equal = std::ranges::all_of(names, [&](const Name* name) {
-    return std::ranges::all_of(places, [&](std::size_t place) {
-      return name->arguments[place].value == name->arguments[places.front()].value;
+  return headings;
+}
+
+/// The arguments that are the size. There are several where they are always equal, as the sides of
+/// a square are; there are none if that cannot be told. `sizes` are other benchmarks'.
+Headings size_arguments(const Family& family, const std::set<std::string>& sizes,
+                        const ImportRequest& request) {
+  const BenchmarkName& first = *family.front().name;
+  Headings headings = headings_of(first);
+  const auto prefer = [&headings](const auto& is_better) {
+    if (std::ranges::any_of(headings, is_better)) {
+      std::erase_if(headings, std::not_fn(is_better));
+    }
+  };
+  const auto in_any = [&family](const std::string& heading, const auto& test) {
+    return std::ranges::any_of(
+        family, [&](const Instance& one) { return test(one.name->arguments.at(heading)); });
+  };
+  std::erase_if(headings, [&](const std::string& heading) {
+    const Role role = request.role_of(heading);
+    return role != Role::Size &&
+           (role != Role::Unknown || !(is_unnamed_argument(heading) || is_size_heading(heading)));
+  });
+  prefer([&](const std::string& heading) { return request.role_of(heading) == Role::Size; });
+  prefer([](const std::string& heading) { return is_size_heading(heading); });
+  prefer([&](const std::string& heading) {
+    return in_any(heading, [&](const std::string& value) { return sizes.contains(value); });
+  });
+  prefer([&](const std::string& heading) {
+    return in_any(heading,
+                  [&](const std::string& value) { return value != first.arguments.at(heading); });
+  });
+  const bool are_equal = std::ranges::all_of(family, [&](const Instance& one) {
+    return std::ranges::all_of(headings, [&](const std::string& heading) {
+      return one.name->arguments.at(heading) == one.name->arguments.at(headings.front());
     });
   });
-  return equal ? places : std::vector<std::size_t>{};
-}
-
-BenchmarkCase case_of(const Name& name, const std::vector<std::size_t>& sizes, bool clocks_differ,
-                      bool threads_differ) {
-  if (name.arguments.empty()) {
-    return {
-        .problem =
-            "no size; register it with ->Arg(N) or ->Range(FROM, TO), or rename it to Name/size"};
-  }
-  if (sizes.empty()) {
-    return {.problem =
-                "several numeric arguments that could be the size; keep one, as Name/size, and put "
-                "the others in the name"};
-  }
-  BenchmarkCase found{.variant = name.benchmark,
-                      .threads = name.threads,
-                      .size = name.arguments[sizes.front()].value};
-  if (found.size <= 0) {
-    return {.problem = "a size under 1"};
-  }
-  for (std::size_t place = 0; place < name.arguments.size(); ++place) {
-    found.variant += std::ranges::count(sizes, place) == 0 ? '/' + name.arguments[place].text : "";
-  }
-  found.variant += clocks_differ ? name.clock : "";
-  if (name.threads) {
-    found.family = found.variant;
-    found.variant += threads_differ ? fmt::format("_{}", *name.threads) : "";
-  }
-  return found;
+  return are_equal ? headings : Headings{};
 }
 
 }  // namespace
 
-std::map<std::string, BenchmarkCase> cases_named(const std::set<std::string>& names) {
-  std::vector<Name> split;
-  std::ranges::transform(names, std::back_inserter(split), split_name);
-  std::map<std::pair<std::string, std::size_t>, std::vector<const Name*>> benchmarks;
-  for (const Name& name : split) {
-    benchmarks[{name.benchmark, name.arguments.size()}].push_back(&name);
-  }
-  std::map<std::string, BenchmarkCase> cases;
-  for (const auto& [benchmark, instances] : benchmarks) {
-    const Name& first = *instances.front();
-    const std::vector<std::size_t> sizes = size_places(instances);
-    const bool clocks_differ = std::ranges::any_of(
-        instances, [&](const Name* name) { return name->clock != first.clock; });
-    const bool threads_differ = std::ranges::any_of(
-        instances, [&](const Name* name) { return name->threads != first.threads; });
-    for (const Name* name : instances) {
-      cases[name->whole] = case_of(*name, sizes, clocks_differ, threads_differ);
+BenchmarkNames split_names(const std::set<std::string>& names, const ImportRequest& request) {
+  BenchmarkNames split;
+  std::map<std::pair<std::string, Headings>, Family> families;
+  std::set<std::string> sizes;  // Of the benchmarks that have no other argument.
+  std::string size_heading = "size";
+  for (const std::string& whole : names) {
+    const Instance instance = split_into(split.names[whole], whole);
+    const auto& arguments = instance.name->arguments;
+    families[{instance.name->benchmark, headings_of(*instance.name)}].push_back(instance);
+    for (const auto& [heading, value] : arguments) {
+      size_heading = request.role_of(heading) == Role::Size ? heading : size_heading;
+      if (arguments.size() == 1) {
+        sizes.insert(value);
+      }
     }
   }
-  return cases;
+  std::vector<std::pair<const Family*, Headings>> sized;
+  for (const auto& [key, family] : families) {
+    const bool clocks_differ =
+        std::ranges::count(family, family.front().clock, &Instance::clock) != std::ssize(family);
+    for (const Instance& instance : family) {
+      instance.name->benchmark += clocks_differ ? instance.clock : "";
+    }
+    if (!key.second.empty()) {
+      sized.emplace_back(&family, size_arguments(family, sizes, request));
+    }
+  }
+  if (sized.empty() ||
+      std::ranges::any_of(sized, [](const auto& one) { return one.second.empty(); })) {
+    return split;
+  }
+  split.size_heading = size_heading;
+  for (const auto& [family, headings] : sized) {
+    for (const Instance& instance : *family) {
+      auto& arguments = instance.name->arguments;
+      const std::string size = arguments.at(headings.front());
+      std::ranges::for_each(headings,
+                            [&](const std::string& heading) { arguments.erase(heading); });
+      arguments[size_heading] = size;
+    }
+  }
+  return split;
 }
 
 }  // namespace gpubench::reporting

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
@@ -74,7 +75,7 @@ bool differ_only_in_size(const Command& first, const Command& second) {
     if (!one.empty() && !other.empty() && one.front() == other.front()) {
       open.emplace(i + 1, j + 1);
     }
-    if (one.starts_with(first.size) && other.starts_with(second.size)) {
+    if (!first.size.empty() && one.starts_with(first.size) && other.starts_with(second.size)) {
       open.emplace(i + first.size.size(), j + second.size.size());
     }
   }
@@ -84,10 +85,12 @@ bool differ_only_in_size(const Command& first, const Command& second) {
 /// The commands of one variant.
 struct Series {
   std::vector<const Command*> commands;
-  std::set<std::string> sizes;
+  std::set<std::pair<std::string, std::string>> sizes;  ///< Each with its run.
 
   [[nodiscard]] bool takes(const Command& command) const {
-    return !sizes.contains(command.size) && commands.front()->parameters == command.parameters &&
+    return !sizes.contains({command.size, command.run}) &&
+           commands.front()->size.empty() == command.size.empty() &&
+           commands.front()->parameters == command.parameters &&
            differ_only_in_size(*commands.front(), command) &&
            differ_only_in_size(*commands.back(), command);
   }
@@ -95,11 +98,15 @@ struct Series {
   /// The words that are the same at every size, and what is left of the others.
   [[nodiscard]] CommandWords fixed_words() const {
     const Command& first = *commands.front();
-    const CommandWords others = split_at_spaces(commands.back()->line);
+    const auto other = std::ranges::find_if(
+        commands, [&first](const Command* command) { return command->size != first.size; });
+    const CommandWords others =
+        other == commands.end() ? CommandWords() : split_at_spaces((*other)->line);
     CommandWords fixed;
     std::size_t place = 0;
     for (std::string& word : split_at_spaces(first.line)) {
-      const bool varies = commands.size() == 1 || others.at(place++) != word;
+      const bool varies =
+          !first.size.empty() && (place >= others.size() || others[place++] != word);
       if (const std::size_t size = word.rfind(first.size); varies && size != std::string::npos) {
         word.erase(size, first.size.size());
         word.erase(word.find_last_not_of("_-=:./0") + 1);
@@ -179,9 +186,32 @@ CommandWords name_series(const std::vector<Series>& series) {
   return names;
 }
 
+/// A variable's value is not kept, so one that names a GPU may as well turn it off.
+std::string telling_words(const Series& series) {
+  std::string text;
+  for (const std::string& word : series.fixed_words()) {
+    const bool is_variable = !word.starts_with('-') &&
+                             series.commands.front()->line.find(word + '=') != std::string::npos;
+    if (!is_variable) {
+      text += word + ' ';
+    } else if (std::ranges::any_of(words_of(word), is_gpu_word)) {
+      text += word + " variable ";
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
-std::vector<std::string> name_commands(const std::vector<Command>& commands,
+std::size_t place_of_value(const std::string& line, const std::string& value) {
+  std::size_t place = std::string::npos;
+  for (const std::string_view word : words_of(line)) {
+    place = word == value ? static_cast<std::size_t>(word.data() - line.data()) : place;
+  }
+  return place;
+}
+
+std::vector<CommandName> name_commands(const std::vector<Command>& commands,
                                        const std::filesystem::path& file) {
   // Each command is held against each variant so far.
   constexpr std::size_t most_variants = 200;
@@ -200,12 +230,15 @@ std::vector<std::string> name_commands(const std::vector<Command>& commands,
     places.push_back(found - series.begin());
     Series& own = found == series.end() ? series.emplace_back() : *found;
     own.commands.push_back(&command);
-    own.sizes.insert(command.size);
+    own.sizes.emplace(command.size, command.run);
   }
   const CommandWords names = name_series(series);
-  CommandWords variants;
-  std::ranges::transform(places, std::back_inserter(variants),
-                         [&](std::size_t place) { return names[place]; });
+  CommandWords words;
+  std::ranges::transform(series, std::back_inserter(words), telling_words);
+  std::vector<CommandName> variants;
+  std::ranges::transform(places, std::back_inserter(variants), [&](std::size_t place) {
+    return CommandName{names[place], words[place]};
+  });
   return variants;
 }
 

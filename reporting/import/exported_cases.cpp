@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
-#include "reporting/import/benchmark_name.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/known_tasks.hpp"
@@ -61,8 +61,9 @@ std::optional<Sample> from_name(const std::string& name) {
   if (parts.size() < 3 || parts.size() > 4) {
     return std::nullopt;
   }
-  const std::string sized = "case/" + parts.back();
-  const std::int64_t size = cases_named({sized}).at(sized).size;
+  const std::string& digits = parts.back();
+  std::int64_t size = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), size);
   return Sample{.task = parts[parts.size() - 3],
                 .variant = parts[parts.size() - 2],
                 .size = size,
@@ -79,7 +80,7 @@ const Sample* ExportedCases::row_of(const std::string& name) {
   if (added) {
     row = document_.contains("cases") ? described(document_.at("cases").at(name)) : from_name(name);
     if (row && (row->size <= 0 || row->variant.empty())) {
-      throw FileError(timings_.file, fmt::format("\"{}\" has no variant or no size", name));
+      throw FileError(table_.file, fmt::format("\"{}\" has no variant or no size", name));
     }
   }
   return row ? &*row : nullptr;
@@ -115,16 +116,16 @@ std::optional<Sample> ExportedCases::described(const json& description) {
     row.machine.clear();
   }
   const auto settings = description.value("settings", scaling::Settings{});
-  join_settings(timings_.settings, {{row.task, settings}}, timings_.file);
+  join_settings(table_.settings, {{row.task, settings}}, table_.file);
   // Rows with no run are taken to have solved the default problem, so any other needs a record.
   if (scaling::settings_difference(settings, assumed_settings(row.task))) {
     row.run_id = "exported-" + description.value("run_id", row.machine);
-    if (std::ranges::count(timings_.runs, row.run_id, &scaling::RunRecord::id) == 0) {
-      timings_.runs.push_back({.id = row.run_id,
-                               .origin = scaling::Origin::GpuResults,
-                               .settings = {{row.task, settings}},
-                               .machine = {.name = row.machine},
-                               .finished = true});
+    if (std::ranges::count(table_.runs, row.run_id, &scaling::RunRecord::id) == 0) {
+      table_.runs.push_back({.id = row.run_id,
+                             .origin = scaling::Origin::GpuResults,
+                             .settings = {{row.task, settings}},
+                             .machine = {.name = row.machine},
+                             .finished = true});
     }
   }
   return row;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "reporting/import/file_timings.hpp"
+#include "reporting/import/timing_table.hpp"
 
 namespace gpubench::reporting {
 
@@ -13,9 +13,9 @@ namespace gpubench::reporting {
 /// release 1's, which has none, by the case's name.
 class ExportedCases {
  public:
-  /// Adds the problem of each task that is read to `timings`.
-  ExportedCases(const nlohmann::json& document, FileTimings& timings)
-      : document_(document), timings_(timings) {}
+  /// Adds the problem of each task that is read to `table`.
+  ExportedCases(const nlohmann::json& document, TimingTable& table)
+      : document_(document), table_(table) {}
 
   /// A row without its time. Null for a case of a study that gives no verdict.
   [[nodiscard]] const scaling::Sample* row_of(const std::string& name);
@@ -24,7 +24,7 @@ class ExportedCases {
   [[nodiscard]] std::optional<scaling::Sample> described(const nlohmann::json& description);
 
   const nlohmann::json& document_;
-  FileTimings& timings_;
+  TimingTable& table_;
   std::map<std::string, std::optional<scaling::Sample>> rows_;
 };
 

@@ -10,9 +10,10 @@
 
 #include "reporting/import/benchmark_name.hpp"
 #include "reporting/import/exported_cases.hpp"
-#include "reporting/import/json_timings.hpp"
-#include "reporting/import/name_words.hpp"
+#include "reporting/import/json_table.hpp"
+#include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
@@ -20,15 +21,11 @@ namespace {
 
 using nlohmann::json;
 
-/// One repetition that has a time.
 struct Repetition {
   std::string name;
-  double time_ms = 0;
+  double time_ms = 0;  ///< 0 if it has none.
   std::int64_t iterations = 1;
 };
-
-/// The names that were left out, for each reason.
-using LeftOut = std::map<std::string, std::set<std::string>>;
 
 bool is_aggregate(const json& entry, const std::string& name) {
   if (entry.contains("run_type")) {
@@ -40,19 +37,19 @@ bool is_aggregate(const json& entry, const std::string& name) {
          is_among(name.substr(underscore + 1), "mean median stddev bigo rms");
 }
 
-double unit_of(const json& entry, const FileTimings& timings) {
+double unit_of(const json& entry, const TimingTable& table) {
   const std::string unit = entry.value("time_unit", "ns");
   const std::optional<double> ms = milliseconds_in(unit);
   if (!ms) {
     throw FileError(
-        timings.file,
+        table.file,
         fmt::format("time_unit is \"{}\", which is none of s, ms, us and ns", name_text(unit)));
   }
   return *ms;
 }
 
-std::vector<Repetition> repetitions_of(const json::array_t& entries, const FileTimings& timings,
-                                       LeftOut& left_out) {
+std::vector<Repetition> repetitions_of(const json::array_t& entries, const TimingTable& table,
+                                       LeftOutNames& left_out) {
   std::vector<Repetition> repetitions;
   std::set<std::string> repeated;
   std::set<std::string> aggregated;
@@ -68,15 +65,17 @@ std::vector<Repetition> repetitions_of(const json::array_t& entries, const FileT
     if (entry.value("error_occurred", false) || entry.value("skipped", false)) {
       const std::string message = entry.value("error_message", entry.value("skip_message", ""));
       left_out[fmt::format("an error or a skip (\"{}\")", name_text(message))].insert(name);
+      repetitions.push_back({name});
       continue;
     }
     const json& time = entry.at("real_time");
-    const double ms = time.is_number() ? time.get<double>() * unit_of(entry, timings) : 0;
+    const double ms = time.is_number() ? time.get<double>() * unit_of(entry, table) : 0;
     if (ms > 0 && std::isfinite(ms)) {
       const double iterations = std::clamp(entry.value("iterations", 1.0), 1.0, 0x1p53);
       repetitions.push_back({name, ms, static_cast<std::int64_t>(iterations)});
     } else {
       left_out["a real_time that is not a positive number"].insert(name);
+      repetitions.push_back({name});
     }
   }
   for (const std::string& name : aggregated) {
@@ -85,6 +84,7 @@ std::vector<Repetition> repetitions_of(const json::array_t& entries, const FileT
           ["only aggregates; run without --benchmark_report_aggregates_only or "
            "ReportAggregatesOnly()"]
               .insert(name);
+      repetitions.push_back({name});
     }
   }
   return repetitions;
@@ -101,70 +101,76 @@ bool divides_by_threads(const json& context) {
   return number < std::pair(1, 9);
 }
 
-void add_benchmarks(const json& context, const std::vector<Repetition>& repetitions,
-                    FileTimings& timings, LeftOut& left_out) {
+std::vector<JsonCase> benchmark_cases(const json& context,
+                                      const std::vector<Repetition>& repetitions,
+                                      const ImportRequest& request, TimingTable& table) {
   std::set<std::string> names;
   for (const Repetition& repetition : repetitions) {
     names.insert(repetition.name);
   }
-  const std::map<std::string, BenchmarkCase> cases = cases_named(names);
+  const BenchmarkNames split = split_names(names, request);
+  if (!split.size_heading.empty()) {
+    table.columns.push_back({split.size_heading, Role::Size});
+  }
   const bool is_divided = divides_by_threads(context);
   bool concurrent = false;
+  std::vector<JsonCase> cases;
   for (const Repetition& repetition : repetitions) {
-    const BenchmarkCase& found = cases.at(repetition.name);
-    if (!found.problem.empty()) {
-      left_out[found.problem].insert(repetition.name);
-      continue;
+    const BenchmarkName& name = split.names.at(repetition.name);
+    JsonCase& one = cases.emplace_back(JsonCase{name.benchmark, name.arguments});
+    if (repetition.time_ms > 0) {
+      one.times_ms = {repetition.time_ms * (is_divided ? name.threads.value_or(1) : 1)};
     }
-    scaling::Sample& sample = timings.add(found.variant, found.size, repetition.time_ms);
-    sample.time_ms *= is_divided ? found.threads.value_or(1) : 1;
-    sample.iterations = repetition.iterations;
-    sample.facts = {.family = found.family, .threads = found.threads};
-    concurrent = concurrent || found.threads > 1;
+    one.facts.iterations = repetition.iterations;
+    one.facts.facts.threads = name.threads;
+    concurrent = concurrent || name.threads > 1;
   }
   if (concurrent) {
-    timings.note(
+    table.note(
         fmt::format("under /threads:N, Google Benchmark runs N copies at once, so each time is "
-                    "that of one copy "
-                    "beside the others{}",
+                    "that of one copy beside the others{}",
                     is_divided ? ": N times the real_time that versions before 1.9 report" : ""));
   }
+  return cases;
 }
 
-void add_exported(const json& document, const std::vector<Repetition>& repetitions,
-                  FileTimings& timings, LeftOut& left_out) {
-  ExportedCases cases(document, timings);
+std::vector<JsonCase> exported_cases(const json& document,
+                                     const std::vector<Repetition>& repetitions, TimingTable& table,
+                                     LeftOutNames& left_out) {
+  table.kind = TimingTable::Kind::Raw;
+  table.columns = {{"size", Role::Size}, {"task", Role::Task}, {"valid", Role::Valid}};
+  ExportedCases described(document, table);
+  std::vector<JsonCase> cases;
   for (const Repetition& repetition : repetitions) {
-    if (const scaling::Sample* row = cases.row_of(repetition.name)) {
-      timings.samples.emplace_back(*row).time_ms = repetition.time_ms;
-    } else {
+    const scaling::Sample* row = described.row_of(repetition.name);
+    if (row == nullptr) {
       left_out["no place in strong scaling"].insert(repetition.name);
+    } else if (repetition.time_ms > 0) {
+      cases.push_back(
+          {row->variant,
+           {{"size", std::to_string(row->size)}, {"task", row->task}, {"valid", "True"}},
+           {repetition.time_ms},
+           *row});
     }
   }
   for (const json& entry : document.value("left_out", json::array())) {
     left_out["no valid time"].insert(entry.at("name").get<std::string>());
   }
+  return cases;
 }
 
 }  // namespace
 
-void read_google_benchmark(const json& document, FileTimings& timings) {
+void read_google_benchmark(const json& document, const ImportRequest& request, TimingTable& table) {
   const json context = document.value("context", json::object());
-  timings.host_name = context.value("host_name", "");
-  LeftOut left_out;
+  table.host_name = context.value("host_name", "");
+  LeftOutNames left_out;
   const std::vector<Repetition> repetitions =
-      repetitions_of(document.at("benchmarks").get_ref<const json::array_t&>(), timings, left_out);
-  if (context.value("executable", "") == "gpubench") {
-    add_exported(document, repetitions, timings, left_out);
-  } else {
-    add_benchmarks(context, repetitions, timings, left_out);
-  }
-  for (const auto& [reason, names] : left_out) {
-    std::vector<std::string> shown;
-    std::ranges::transform(names, std::back_inserter(shown), name_text);
-    timings.note(fmt::format("left out {}, which {} {}", listed(shown),
-                             shown.size() == 1 ? "has" : "have", reason));
-  }
+      repetitions_of(document.at("benchmarks").get_ref<const json::array_t&>(), table, left_out);
+  fill_table(table, context.value("executable", "") == "gpubench"
+                        ? exported_cases(document, repetitions, table, left_out)
+                        : benchmark_cases(context, repetitions, request, table));
+  note_left_out(table, left_out);
 }
 
 }  // namespace gpubench::reporting

@@ -6,8 +6,6 @@
 #include <map>
 #include <set>
 
-#include "reporting/import/file_timings.hpp"
-#include "reporting/import/name_words.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/intake/row_groups.hpp"
 #include "reporting/store/layout.hpp"
@@ -27,40 +25,30 @@ CaseOnMachine case_of(const Sample& row) {
   return {row.machine, {row.task, row.variant, row.size}};
 }
 
-void state_sides(std::vector<Sample>& rows, const std::vector<std::string>& gpu_variants) {
-  for (Sample& row : rows) {
-    if (!row.device_type && !gpu_variants.empty()) {
-      const bool named = std::ranges::any_of(gpu_variants, [&](const std::string& name) {
-        return equal_ignoring_case(name, row.variant);
-      });
-      row.device_type = named ? DeviceType::Gpu : DeviceType::Cpu;
-    }
-  }
-}
-
-Timings gpu_rows_of_file(const fs::path& file, const ImportRequest& request) {
-  Timings timings =
-      std::move(read_timings({file}, {.task = request.task, .unit_ms = request.unit_ms}).front());
-  state_sides(timings.samples, request.gpu_variants);
+Timings gpu_rows_of_file(Source source) {
+  const Source::Rows rows = source.rows.at({});
+  Timings timings{.settings = source.settings.at({}), .runs = source.runs, .notes = source.notes};
   std::set<CaseOnMachine> invalid;
   std::set<std::string> variants;
-  for (const Sample& row : timings.samples) {
+  rows.for_each([&](const Sample& row, std::size_t /*line*/) {
     variants.insert(row.variant);
     if (!row.valid) {
       invalid.insert(case_of(row));
     }
-  }
-  std::erase_if(timings.samples, [&](const Sample& row) {
-    return row.device_type.value_or(side_of(row.variant)) != DeviceType::Gpu || row.facts.ranks ||
-           row.device.ends_with(scaling::repeated_device_suffix) || invalid.contains(case_of(row));
+    if (row.device_type == DeviceType::Gpu && !row.facts.ranks &&
+        !row.device.ends_with(scaling::repeated_device_suffix)) {
+      timings.samples.push_back(row);
+    }
   });
+  std::erase_if(timings.samples, [&](const Sample& row) { return invalid.contains(case_of(row)); });
   if (timings.samples.empty()) {
-    throw FileError(file, fmt::format("it has no valid rows of a GPU; its variants are {}, and "
-                                      "--gpu-variants names those that ran on one",
-                                      listed({variants.begin(), variants.end()}, 12)));
+    throw FileError(rows.file,
+                    fmt::format("it has no valid rows of a GPU; its variants are {}, and "
+                                "--gpu-variants names those that ran on one",
+                                listed({variants.begin(), variants.end()}, 12)));
   }
   // Rows that the folder would refuse must be refused before a run replaces anything in it.
-  static_cast<void>(RowGroups(source_of(timings)));
+  static_cast<void>(RowGroups(std::move(source)));
   return timings;
 }
 
@@ -84,15 +72,25 @@ void require_distinct(const Timings& more, const Timings& earlier, const fs::pat
 Timings read_gpu_rows(const std::vector<fs::path>& sources, const ImportRequest& request) {
   Timings all;
   const std::vector<fs::path> distinct = without_repeats(sources, all.notes);
+  std::error_code unreadable;  // Reading it says why.
+  const auto is_folder = [&](const fs::path& source) {
+    return fs::is_directory(source, unreadable);
+  };
+  std::vector<fs::path> files;
+  std::ranges::remove_copy_if(distinct, std::back_inserter(files), is_folder);
+  // Together, since a list's item need only be in one of them.
+  std::vector<Source> read = files.empty() ? std::vector<Source>() : read_timings(files, request);
   std::map<std::string, int> copies;  // By label.
   for (const fs::path& source : distinct) {
     const std::string label = numbered(label_of(source), ++copies[label_of(source)]);
-    std::error_code unreadable;  // Reading it says why.
-    Timings rows = fs::is_directory(source, unreadable)
-                       ? load_gpu_rows(source, request.gpu_variants)
-                       : gpu_rows_of_file(source, request);
+    const auto file = std::ranges::find(read, source, &Source::path);
+    if (!is_folder(source) && file == read.end()) {
+      throw FileError(source, "neither list names any of its times");
+    }
+    Timings rows =
+        is_folder(source) ? load_gpu_rows(source, request.sides) : gpu_rows_of_file(*file);
     const bool is_telling_name =
-        !fs::is_directory(source, unreadable) && !is_raw_file_name(source.filename().string());
+        !is_folder(source) && !is_raw_file_name(source.filename().string());
     for (Sample& row : rows.samples) {
       if (row.machine == scaling::unknown_machine && (is_telling_name || distinct.size() > 1)) {
         row.machine = label;

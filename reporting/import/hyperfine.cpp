@@ -1,145 +1,171 @@
-// hyperfine's --export-json, of a parameter scan.
+// hyperfine's --export-json, of versions 1 and 2.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "reporting/import/command_names.hpp"
-#include "reporting/import/json_timings.hpp"
+#include "reporting/import/headings.hpp"
+#include "reporting/import/json_table.hpp"
+#include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
 using nlohmann::json;
-using Parameters = std::map<std::string, std::string>;
+using ValuesByParameter = std::map<std::string, std::set<std::string>>;
 
-constexpr double ms_per_second = 1e3;
+struct CommandRun {
+  double ms = 0;
+  bool failed = false;  ///< A signal leaves no exit code.
+};
 
-std::optional<double> as_number(std::string_view text) {
-  double value = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && std::isfinite(value)
-             ? std::optional(value)
-             : std::nullopt;
+std::vector<CommandRun> runs_in_version_1(const json& result) {
+  const std::vector<double> times = result.contains("times")
+                                        ? result.at("times").get<std::vector<double>>()
+                                        : std::vector{result.at("median").get<double>()};
+  const json codes = result.value("exit_codes", json::array());
+  const bool any_failed = std::ranges::any_of(codes, [](const json& code) { return code != 0; });
+  std::vector<CommandRun> runs;
+  runs.reserve(times.size());
+  for (const double seconds : times) {
+    runs.push_back(
+        {seconds * 1e3, codes.size() == times.size() ? codes[runs.size()] != 0 : any_failed});
+  }
+  return runs;
 }
 
-Parameters parameters_of(const json& result) { return result.value("parameters", Parameters{}); }
+std::vector<CommandRun> runs_in_version_2(const json& result, const TimingTable& table) {
+  std::vector<CommandRun> runs;
+  for (const json& measurement : result.at("measurements")) {
+    const json& time = measurement.at("time_wall_clock");
+    const std::string unit = time.at("unit").get<std::string>();
+    const std::optional<double> unit_ms = milliseconds_in(unit);
+    if (!unit_ms) {
+      throw FileError(table.file, fmt::format("a time's unit is \"{}\"", name_text(unit)));
+    }
+    runs.push_back({time.at("value").get<double>() * *unit_ms, measurement.at("exit_code") != 0});
+  }
+  return runs;
+}
 
-/// The one numeric parameter. One that has a single value does not count beside one that varies.
-std::string size_parameter(const json& results, const std::filesystem::path& file) {
-  std::map<std::string, std::set<std::string>> values;
-  for (const json& result : results) {
-    for (const auto& [name, value] : parameters_of(result)) {
-      values[name].insert(value);
+/// Those of the runs that succeeded. Without its runs of no time, a median would be too high.
+std::vector<double> good_times(const json& result, const TimingTable& table,
+                               LeftOutNames& left_out) {
+  const std::vector<CommandRun> runs = result.contains("measurements")
+                                           ? runs_in_version_2(result, table)
+                                           : runs_in_version_1(result);
+  const std::string name = '"' + result.at("command").get<std::string>() + '"';
+  std::vector<double> times;
+  for (const CommandRun& run : runs) {
+    if (!run.failed) {
+      times.push_back(run.ms);
     }
   }
-  std::vector<std::string> numeric;
+  if (times.size() < runs.size()) {
+    left_out["failed"].insert((times.empty() ? "" : "some runs of ") + name);
+  }
+  if (std::ranges::any_of(times, [](double ms) { return ms <= 0 || !std::isfinite(ms); })) {
+    left_out["a time of 0; hyperfine -N can time a command that is faster than a shell"].insert(
+        name);
+    times.clear();
+  }
+  return times;
+}
+
+/// Empty if that cannot be told. One that has a single value does not count beside one that varies.
+std::string size_parameter(const ValuesByParameter& values, const ImportRequest& request) {
+  std::vector<std::string> named;
   std::vector<std::string> varying;
   for (const auto& [name, texts] : values) {
-    if (std::ranges::all_of(texts,
-                            [](const std::string& text) { return as_number(text).has_value(); })) {
-      numeric.push_back(name);
+    if (request.role_of(name) == Role::Size) {
+      return name;
+    }
+    if (request.role_of(name) == Role::Unknown && is_size_heading(name)) {
+      named.push_back(name);
       if (texts.size() > 1) {
         varying.push_back(name);
       }
     }
   }
-  const std::vector<std::string>& candidates = varying.empty() ? numeric : varying;
-  if (candidates.empty()) {
-    throw FileError(file,
-                    "it has no numeric parameter to take for the size; run hyperfine with "
-                    "--parameter-list n 1000,2000 or --parameter-scan, and {n} in the commands");
-  }
-  if (candidates.size() > 1) {
-    throw FileError(file,
-                    fmt::format("the parameters {} are all numeric, and only one can be the size; "
-                                "give only the size to --parameter-list or --parameter-scan, and "
-                                "write a command for each value of the others",
-                                listed(candidates)));
-  }
-  return candidates.front();
+  const std::vector<std::string>& candidates = varying.empty() ? named : varying;
+  return candidates.size() == 1 ? candidates.front() : "";
 }
 
-/// In seconds, and only of the runs that succeeded. A signal leaves no exit code.
-std::vector<double> good_times(const json& result, std::size_t& failed) {
-  const std::vector<double> times = result.contains("times")
-                                        ? result.at("times").get<std::vector<double>>()
-                                        : std::vector{result.at("median").get<double>()};
-  const json codes = result.value("exit_codes", json::array());
-  const auto is_failure = [](const json& code) { return code != 0; };
-  if (codes.size() != times.size()) {
-    failed = std::ranges::any_of(codes, is_failure) ? times.size() : 0;
-    return failed == 0 ? times : std::vector<double>{};
-  }
-  std::vector<double> good;
-  for (std::size_t run = 0; run < times.size(); ++run) {
-    if (!is_failure(codes[run])) {
-      good.push_back(times[run]);
+/// The command of --reference has no parameters. It is of the scan's only size, or of the only one
+/// that it spells out; otherwise of none.
+std::string size_of_reference(const std::string& line, const std::set<std::string>& sizes) {
+  std::set<std::string> spelled;
+  for (const std::string_view word : words_of(line)) {
+    if (sizes.contains(std::string(word))) {
+      spelled.emplace(word);
     }
   }
-  failed = times.size() - good.size();
-  return good;
+  const std::set<std::string>& candidates = sizes.size() == 1 ? sizes : spelled;
+  return candidates.size() == 1 ? *candidates.begin() : "";
+}
+
+Command command_of(const JsonCase& one, const std::string& size, const ImportRequest& request) {
+  Command command{.line = one.name};
+  for (const auto& [name, value] : one.cells) {
+    const Role role = request.role_of(name);
+    if (name == size) {
+      command.size = value;
+    } else if (role == Role::Run || role == Role::Ignored) {
+      command.run += value + ' ';
+      if (const std::size_t place = place_of_value(command.line, value);
+          place != std::string::npos) {
+        command.line.erase(place, value.size());
+      }
+    } else {
+      command.parameters[name] = value;
+    }
+  }
+  return command;
 }
 
 }  // namespace
 
-void read_hyperfine(const json& document, FileTimings& timings) {
-  const json& results = document.at("results").get_ref<const json::array_t&>();
-  if (results.empty()) {
-    return;
+void read_hyperfine(const json& document, const ImportRequest& request, TimingTable& table) {
+  std::vector<JsonCase> cases;
+  ValuesByParameter values;
+  LeftOutNames left_out;
+  for (const json& result : document.at("results")) {
+    const json name = result.value("name", json());
+    JsonCase& one = cases.emplace_back();
+    one.name = (name.is_string() ? name : result.at("command")).get<std::string>();
+    one.times_ms = good_times(result, table, left_out);
+    const json parameters = result.value("parameters", json::object());
+    for (const auto& [parameter, value] : parameters.items()) {
+      one.cells[parameter] = (value.is_object() ? value.at("value") : value).get<std::string>();
+      values[parameter].insert(one.cells[parameter]);
+    }
   }
-  const std::string parameter = size_parameter(results, timings.file);
+  const std::string size = size_parameter(values, request);
   std::vector<Command> commands;
-  for (const json& result : results) {
-    Command& command = commands.emplace_back(Command{
-        .line = result.at("command").get<std::string>(), .parameters = parameters_of(result)});
-    command.size = result.at("parameters").at(parameter).get<std::string>();
-    command.parameters.erase(parameter);
-  }
-  const std::vector<std::string> variants = name_commands(commands, timings.file);
-
-  std::vector<std::string> failures;
-  std::vector<std::string> unmeasured;
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    const double size = *as_number(commands[i].size);
-    if (size < 0 || size > 0x1p53 || size != std::floor(size)) {
-      throw FileError(
-          timings.file,
-          fmt::format("{} is {}, and a size must be a whole number from 1 up; scan whole numbers",
-                      parameter, commands[i].size));
+  for (JsonCase& one : cases) {
+    if (!size.empty() && !one.cells.contains(size)) {
+      one.cells[size] = size_of_reference(one.name, values[size]);
     }
-    const std::string name = fmt::format("\"{}\"", name_text(commands[i].line));
-    std::size_t failed = 0;
-    const std::vector<double> times = good_times(results[i], failed);
-    if (failed > 0) {
-      failures.push_back(fmt::format("{} ({} of {} runs)", name, failed, failed + times.size()));
-    }
-    // Without its runs of no time, a case's median would be too high.
-    if (size == 0 || std::ranges::any_of(times, [](double time) {
-          return time <= 0 || !std::isfinite(time * ms_per_second);
-        })) {
-      unmeasured.push_back(name);
-      continue;
-    }
-    for (const double seconds : times) {
-      timings.add(variants[i], static_cast<std::int64_t>(size), seconds * ms_per_second);
-    }
+    commands.push_back(command_of(one, size, request));
   }
-  if (!failures.empty()) {
-    timings.note(fmt::format("left out the runs that failed: {}", listed(failures, 6)));
+  const std::vector<CommandName> names = name_commands(commands, table.file);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    cases[i].name = names[i].variant;
+    table.commands[names[i].variant] = names[i].words;
   }
-  if (!unmeasured.empty()) {
-    timings.note(
-        fmt::format("left out {}, for a size or a time of 0; hyperfine -N can time a command that "
-                    "is faster than a shell",
-                    listed(unmeasured, 6)));
+  if (!size.empty()) {
+    table.columns.push_back({size, Role::Size});
   }
+  table.names_have_arguments = true;
+  fill_table(table, std::move(cases));
+  note_left_out(table, left_out);
 }
 
 }  // namespace gpubench::reporting

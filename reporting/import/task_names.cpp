@@ -3,243 +3,207 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 
-#include "reporting/import/name_words.hpp"
+#include "reporting/import/sides.hpp"
 #include "reporting/store/records/known_tasks.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/text.hpp"
-#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
-using WordSet = std::set<std::string>;
-/// The variants of each task.
-using Tasks = std::map<std::string, std::vector<std::string>>;
+using scaling::DeviceType;
 
-/// Each line is one kind of work, under its several names.
-constexpr auto operations =
-    std::to_array<std::string_view>({"sort quicksort mergesort radixsort qsort",
-                                     "fft dft rfft",
-                                     "matmul gemm sgemm dgemm multiply",
-                                     "gemv sgemv dgemv matvec",
-                                     "spmv",
-                                     "sum reduce reduction accumulate",
-                                     "scan prefixsum cumsum",
-                                     "dot",
-                                     "axpy saxpy daxpy",
-                                     "add vecadd",
-                                     "conv convolution convolve conv2d",
-                                     "transpose",
-                                     "histogram",
-                                     "stencil",
-                                     "cholesky potrf",
-                                     "svd",
-                                     "qr",
-                                     "lu",
-                                     "softmax",
-                                     "nbody",
-                                     "mandelbrot",
-                                     "bfs",
-                                     "kmeans",
-                                     "blur",
-                                     "hash",
-                                     "search"});
+constexpr std::string_view unnamed_task = "timings";
+constexpr std::string_view filler_words =
+    "bm bench benchmark benchmarks test time times timing timings result results raw data out "
+    "output mean median avg average total on with in of my mine";
+/// Files with such names are not the two sides of one task, as alice.csv and bob.csv may be.
+constexpr std::string_view operation_words =
+    "sort fft dft matmul gemm sgemm dgemm gemv spmv sum reduce reduction scan dot axpy saxpy add "
+    "conv "
+    "convolution transpose histogram stencil cholesky svd qr lu softmax nbody mandelbrot bfs "
+    "kmeans blur hash search";
 
 /// What a name says is computed.
-struct Subject {
-  std::string variant;
-  WordSet words;          ///< In lower case, without those for sides and methods.
-  std::string spelling;   ///< The same words as the name has them: "QuickSort".
-  std::string operation;  ///< One of `operations`, by its first name; or empty.
-  bool shows_side = false;
+class Subject {
+ public:
+  explicit Subject(std::string_view name) : spelled_(subject_words(name)) {
+    std::erase_if(spelled_, [name](std::string_view word) {
+      return is_among(word, filler_words) || is_among(name, "t4 l4");
+    });
+    for (const std::string_view word : spelled_) {
+      words.insert(lower_case(std::string(word)));
+    }
+  }
+
+  /// Those of its words that are `wanted`, as the name has them: "QuickSort".
+  [[nodiscard]] std::string spelling(const WordSet& wanted) const {
+    std::string text;
+    const char* last_end = nullptr;
+    for (const std::string_view word : spelled_) {
+      if (wanted.contains(lower_case(std::string(word)))) {
+        text.append(text.empty() || word.data() == last_end ? "" : "_").append(word);
+        last_end = word.data() + word.size();
+      }
+    }
+    return text;
+  }
+  [[nodiscard]] std::string spelling() const { return spelling(words); }
+
+  WordSet words;
+
+ private:
+  std::vector<std::string_view> spelled_;
 };
 
-std::string operation_named(std::string_view word) {
-  const auto* found = std::ranges::find_if(
-      operations, [word](std::string_view names) { return is_among(word, names); });
-  return found == operations.end() ? "" : std::string(found->substr(0, found->find(' ')));
+WordSet common_words(const WordSet& first, const WordSet& second) {
+  WordSet common;
+  std::ranges::set_intersection(first, second, std::inserter(common, common.end()));
+  return common;
 }
 
-Subject subject_of(const std::string& variant) {
-  Subject subject{.variant = variant};
-  const char* last_end = nullptr;
-  for (const std::string_view word : words_of(variant)) {
-    subject.shows_side = subject.shows_side || names_side(word);
-    // A number after a slash is a further argument of a benchmark, and so part of its problem.
-    const bool argument = word.data() != variant.data() &&
-                          (*(word.data() - 1) == '/' || *(word.data() - 1) == ':') &&
-                          word.find_first_not_of("0123456789") == std::string_view::npos;
-    if (argument || !names_method(word)) {
-      subject.words.insert(lower_case(std::string(word)));
-      subject.spelling += subject.spelling.empty() || word.data() == last_end ? "" : "_";
-      subject.spelling += word;
-      last_end = word.data() + word.size();
-    }
-    if (subject.operation.empty()) {
-      subject.operation = operation_named(word);
+using Members = std::vector<std::pair<TimingSeries*, Subject>>;
+/// The subjects that a CPU's series and a GPU's share exactly, with their spelling.
+using Pairs = std::map<WordSet, std::string>;
+
+Pairs paired_subjects(const Members& members) {
+  std::map<WordSet, std::set<DeviceType>> sides;
+  Pairs pairs;
+  for (const auto& [one, subject] : members) {
+    if (one->side && !subject.words.empty() && sides[subject.words].insert(*one->side).second &&
+        sides[subject.words].size() == 2) {
+      pairs[subject.words] = subject.spelling();
     }
   }
-  return subject;
+  return pairs;
 }
 
-bool has_both_sides(const std::vector<std::string>& variants) {
-  const auto gpus = std::ranges::count(variants, scaling::DeviceType::Gpu, side_of);
-  return gpus > 0 && gpus < std::ssize(variants);
-}
-
-/// The subjects that a CPU variant and a GPU variant share exactly, with their spelling.
-std::map<WordSet, std::string> paired_subjects(const std::vector<Subject>& subjects) {
-  std::map<WordSet, std::vector<std::string>> variants;
-  for (const Subject& subject : subjects) {
-    variants[subject.words].push_back(subject.variant);
+/// The longest whose words the subject all has; null if there is none.
+const Pairs::value_type* closest_pair(const Subject& subject, const Pairs& pairs) {
+  if (const auto same = pairs.find(subject.words); same != pairs.end()) {
+    return &*same;
   }
-  std::map<WordSet, std::string> paired;
-  for (const Subject& subject : subjects) {
-    if (!subject.words.empty() && has_both_sides(variants[subject.words])) {
-      paired.try_emplace(subject.words, subject.spelling);
+  const Pairs::value_type* closest = nullptr;
+  for (const std::string& word : subject.words) {
+    for (auto pair = pairs.lower_bound({word}); pair != pairs.end() && *pair->first.begin() == word;
+         ++pair) {
+      if (std::ranges::includes(subject.words, pair->first) &&
+          (closest == nullptr || pair->first.size() > closest->first.size())) {
+        closest = &*pair;
+      }
     }
   }
-  return paired;
+  return closest;
 }
 
-/// What a variant has in common with those that it competes with.
-std::string key_of(const Subject& subject, const std::map<WordSet, std::string>& paired) {
-  const WordSet* closest = nullptr;
-  for (const auto& [words, spelling] : paired) {
-    if (std::ranges::includes(subject.words, words) &&
-        (closest == nullptr || words.size() > closest->size())) {
-      closest = &words;
+/// Benchmarks are named for what they compute, so two sides with no word in common may differ.
+bool have_unlike_subjects(const Members& members) {
+  std::map<DeviceType, WordSet> words;
+  for (const auto& [one, subject] : members) {
+    if (!one->side || one->is_named || subject.words.empty()) {
+      return false;
+    }
+    words[*one->side].insert(subject.words.begin(), subject.words.end());
+  }
+  return words.size() == 2 && common_words(words[DeviceType::Cpu], words[DeviceType::Gpu]).empty();
+}
+
+/// Empty if they have nothing in common. A lone column may be named after a person.
+std::string common_subject(const Members& members, const TimingFile& file) {
+  WordSet common = members.front().second.words;
+  for (const auto& [one, subject] : members) {
+    common = one->competes() ? common_words(common, subject.words) : common;
+  }
+  const bool is_lone_column =
+      members.size() == 1 && file.table.kind != TimingTable::Kind::Benchmarks;
+  return is_lone_column && !has_word_among(members.front().first->label, operation_words)
+             ? ""
+             : members.front().second.spelling(common);
+}
+
+/// Leaves the task empty where only the file's name could give one.
+void name_from_series(TimingFile& file, const ImportRequest& request) {
+  Members members;
+  for (TimingSeries& one : file.series) {
+    one.task = one.stated_task;
+    if (one.task.empty() && !one.is_left_out) {
+      members.emplace_back(&one, Subject(one.label));
     }
   }
-  if (closest != nullptr && (paired.size() > 1 || subject.operation.empty())) {
-    return lower_case(paired.at(*closest));
+  if (members.empty()) {
+    return;
   }
-  return subject.operation.empty() ? lower_case(subject.spelling) : subject.operation;
-}
-
-/// Two words alone, as in "cpu_foo" and "gpu_bar", may be two ways to do one thing. It takes two
-/// known operations, or two subjects that each have both sides, or Google Benchmark's habit of
-/// naming a benchmark for what it computes.
-bool shows_several_tasks(const std::vector<Subject>& subjects, std::size_t paired) {
-  WordSet named;
-  for (const Subject& subject : subjects) {
-    if (!subject.operation.empty()) {
-      named.insert(subject.operation);
+  std::ranges::stable_partition(members,
+                                [](const auto& member) { return member.first->competes(); });
+  const Pairs pairs = paired_subjects(members);
+  const std::string common = request.task ? as_utf8(*request.task) : common_subject(members, file);
+  const bool are_unlike = pairs.empty() && !request.task &&
+                          file.table.kind == TimingTable::Kind::Benchmarks &&
+                          have_unlike_subjects(members);
+  std::vector<TimingSeries*> strangers;
+  for (auto& [one, subject] : members) {
+    const Pairs::value_type* pair = closest_pair(subject, pairs);
+    const bool is_stranger =
+        pair == nullptr && (pairs.size() > 1 || (pairs.size() == 1 && !subject.words.empty()));
+    if (pairs.size() > 1) {
+      one->task = pair != nullptr ? pair->second : subject.spelling();
+    } else {
+      one->task = common;
+    }
+    if ((is_stranger || are_unlike) && one->competes() && one->side && !one->is_named) {
+      strangers.push_back(one);
     }
   }
-  return paired > 1 || named.size() > 1 ||
-         std::ranges::all_of(subjects, [](const Subject& subject) {
-           return subject.variant.starts_with("BM_") && subject.shows_side &&
-                  !subject.words.empty();
-         });
+  file.ask_about(strangers, "which task ", " computes");
 }
 
-/// As the variant with the fewest words spells it; empty if that one has none.
-std::string task_name(const std::vector<const Subject*>& members) {
-  const Subject& shortest = **std::ranges::min_element(
-      members, {}, [](const Subject* subject) { return subject->words.size(); });
-  const bool common = std::ranges::all_of(members, [&](const Subject* subject) {
-    return std::ranges::includes(subject->words, shortest.words);
-  });
-  if (common) {
-    return shortest.spelling;
-  }
-  const bool one_operation = std::ranges::all_of(
-      members, [&](const Subject* subject) { return subject->operation == shortest.operation; });
-  return one_operation ? shortest.operation : "";
-}
-
-/// A task that the names do not name has the empty name.
-Tasks tasks_shown(const std::set<std::string>& variants) {
-  std::vector<Subject> subjects;
-  std::ranges::transform(variants, std::back_inserter(subjects), subject_of);
-  const std::map<WordSet, std::string> paired = paired_subjects(subjects);
-  const bool several = shows_several_tasks(subjects, paired.size());
-  std::map<std::string, std::vector<const Subject*>> groups;
-  for (const Subject& subject : subjects) {
-    groups[several ? key_of(subject, paired) : ""].push_back(&subject);
-  }
-  Tasks tasks;
-  for (const auto& [key, members] : groups) {
-    // A lone column, as in `N,bob_ms`, may be named after a person and not the task.
-    const bool says_what = several || members.size() > 1 || !members.front()->operation.empty();
-    const std::string name = says_what ? task_name(members) : "";
-    for (const Subject* subject : members) {
-      tasks[name.empty() ? key : name].push_back(subject->variant);
+/// As with alice.csv and bob.csv: each has one side, and no name says what it is of.
+bool are_sides_of_one_task(std::span<const TimingFile> files) {
+  std::set<std::optional<DeviceType>> sides;
+  std::set<WordSet> subjects;
+  for (const TimingFile& file : files) {
+    const std::string stem = file.table.file.stem().string();
+    std::set<std::optional<DeviceType>> own;
+    for (const TimingSeries& one : file.series) {
+      if (one.competes()) {
+        own.insert(one.side);
+      }
     }
+    if (own.size() > 1 || has_word_among(stem, operation_words) ||
+        !subjects.insert(Subject(stem).words).second) {
+      return false;
+    }
+    sides.merge(own);
   }
-  return tasks;
-}
-
-/// Whether --task can be meant to overrule names that seem to show several tasks.
-bool may_join(const Tasks& tasks, const std::string& typed) {
-  return tasks.size() == 1 || std::ranges::none_of(tasks, [&](const auto& task) {
-           return equal_ignoring_case(task.first, typed) || has_both_sides(task.second);
-         });
-}
-
-void note_tasks(FileTimings& timings, const Tasks& tasks) {
-  std::vector<std::string> lists;
-  for (const auto& [task, variants] : tasks) {
-    std::vector<std::string> names;
-    std::ranges::transform(variants, std::back_inserter(names), name_text);
-    lists.push_back(fmt::format("{} ({})", name_text(task), listed(names, 12)));
-  }
-  if (tasks.size() == 1) {
-    timings.note(fmt::format("its variants compete in one task: {}", lists.front()));
-  } else {
-    timings.note(fmt::format("the names show {} tasks, which are kept apart: {}{}", tasks.size(),
-                             listed(lists, 12),
-                             may_join(tasks, "/") ? "; --task NAME makes them one" : ""));
-  }
+  return sides.size() > 1;
 }
 
 }  // namespace
 
-bool names_operation(const std::filesystem::path& file) {
-  return !subject_of(as_utf8(file.stem().string())).operation.empty();
-}
-
-std::string task_named_after(const std::filesystem::path& file) {
-  const std::string spelling = subject_of(as_utf8(file.stem().string())).spelling;
-  return spelling.empty() ? std::string(unnamed_task) : spelling;
-}
-
-void name_tasks(FileTimings& timings, const std::optional<std::string>& typed,
-                const std::string& fallback) {
-  std::set<std::string> variants;
-  for (const scaling::Sample& sample : timings.samples) {
-    if (sample.task.empty()) {
-      variants.insert(sample.variant);
+void name_tasks(std::span<TimingFile> files, const ImportRequest& request) {
+  const bool is_one_task = are_sides_of_one_task(files);
+  std::map<std::string, std::string>
+      spellings;  // "Sort" in one file and "sort" in another are one.
+  for (TimingFile& file : files) {
+    name_from_series(file, request);
+    const std::string stem = as_utf8(file.table.file.stem().string());
+    std::string fallback = is_one_task ? "" : Subject(stem).spelling();
+    fallback =
+        fallback.empty() ? request.default_task.value_or(std::string(unnamed_task)) : fallback;
+    for (TimingSeries& one : file.series) {
+      if (one.stated_task.empty() || file.table.kind != TimingTable::Kind::Raw) {
+        one.task = one.task.empty() ? fallback : one.task;
+        respell_task(one.task);
+        one.task = spellings.try_emplace(lower_case(one.task), one.task).first->second;
+      } else if (file.table.runs.empty() && one.stated_side == std::nullopt) {
+        one.task = spellings.try_emplace(lower_case(one.task), one.task).first->second;
+      }
+      one.task += one.task_settings.empty() ? "" : fmt::format("[{}]", one.task_settings);
     }
   }
-  if (variants.empty()) {
-    if (typed && !equal_ignoring_case(timings.samples.front().task, *typed)) {
-      timings.note("--task is not used, since every row names its task");
-    }
-    return;
-  }
-  const Tasks shown = tasks_shown(variants);
-  const bool joined = typed && may_join(shown, *typed);
-  Tasks tasks;
-  std::map<std::string, std::string> task_of;
-  for (const auto& [name, members] : shown) {
-    std::string task = joined || name.empty() ? as_utf8(typed.value_or(fallback)) : name;
-    respell_task(task);
-    for (const std::string& variant : members) {
-      task_of[variant] = task;
-      tasks[task].push_back(variant);
-    }
-  }
-  for (scaling::Sample& sample : timings.samples) {
-    if (sample.task.empty()) {
-      sample.task = task_of.at(sample.variant);
-    }
-  }
-  note_tasks(timings, tasks);
 }
 
 }  // namespace gpubench::reporting

@@ -3,76 +3,102 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
-#include "reporting/import/file_timings.hpp"
-#include "reporting/import/name_words.hpp"
+#include "reporting/import/explanation.hpp"
+#include "reporting/import/sides.hpp"
+#include "reporting/import/table_rows.hpp"
 #include "reporting/import/task_names.hpp"
 #include "reporting/store/file_error.hpp"
-#include "reporting/store/records/raw_file.hpp"
-#include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
-using scaling::Sample;
+namespace fs = std::filesystem;
 
-/// "Sort" in one file and "sort" in another are one task.
-void unify_letter_case(std::vector<FileTimings>& files) {
-  std::map<std::string, std::string> spellings;
-  for (FileTimings& timings : files) {
-    for (Sample& sample : timings.samples) {
-      if (sample.run_id.empty()) {
-        sample.task = spellings.try_emplace(lower_case(sample.task), sample.task).first->second;
-      }
-    }
+/// The first of its notes says why, where it has one.
+void require_times(const TimingFile& file) {
+  const auto is_filled = [](const RoleColumn& column) { return !column.contents.is_empty(); };
+  const bool is_empty =
+      std::ranges::none_of(file.roles.columns, is_filled) ||
+      (!file.roles.times.empty() &&
+       std::ranges::count(file.series, "", &TimingSeries::first_time) == std::ssize(file.series));
+  if (is_empty) {
+    const TimingTable& table = file.table;
+    throw FileError(table.file, table.notes.empty() ? "it has no times"
+                                                    : "it has no usable times: " +
+                                                          table.notes.front().substr(
+                                                              located(table.file, 0, "").size()));
   }
 }
 
-/// As with alice.csv and bob.csv: each has one side, and no name says what it is of.
-bool are_sides_of_one_task(const std::vector<FileTimings>& files) {
-  std::set<scaling::DeviceType> sides;
-  std::set<std::string> names;
-  for (const FileTimings& timings : files) {
-    std::set<scaling::DeviceType> own;
-    for (const Sample& sample : timings.samples) {
-      own.insert(sample.device_type.value_or(side_of(sample.variant)));
+void require_stated_columns(const std::vector<TimingFile>& files, const ImportRequest& request) {
+  for (std::size_t place = 0; place < request.columns.size(); ++place) {
+    if (std::ranges::any_of(files, [place](const TimingFile& file) {
+          return file.roles.used_statements.contains(place);
+        })) {
+      continue;
     }
-    if (own.size() > 1 || names_operation(timings.file) ||
-        !names.insert(lower_case(task_named_after(timings.file))).second) {
-      return false;
+    std::vector<std::string> headings;
+    for (const RoleColumn& column : files.front().roles.columns) {
+      headings.push_back(name_text(column.heading));
     }
-    sides.merge(own);
+    const StatedColumn& stated = request.columns[place];
+    throw FileError(
+        files.front().table.file,
+        fmt::format("--columns names \"{}\" as the {}, but it has no such column{}; it has {}",
+                    stated.heading, name_of(stated.role),
+                    stated.role == Role::Time ? " of numbers" : "", listed(headings, 20)));
   }
-  return sides.size() > 1;
 }
 
 }  // namespace
 
-std::vector<Timings> read_timings(const std::vector<std::filesystem::path>& files,
-                                  const ImportRequest& request) {
+std::vector<Source> read_timings(const std::vector<fs::path>& files, const ImportRequest& request) {
   std::vector<std::string> notes;
-  const std::vector<std::filesystem::path> distinct = without_repeats(files, notes);
-  std::vector<FileTimings> read;
-  read.reserve(distinct.size());
-  for (const std::filesystem::path& file : distinct) {
-    read.push_back(read_file_timings(file, request.unit_ms));
+  std::vector<TimingFile> read;
+  for (const fs::path& file : without_repeats(files, notes)) {
+    require_times(read.emplace_back(file, request));
   }
-  const bool one_task = are_sides_of_one_task(read);
-  for (FileTimings& timings : read) {
-    name_tasks(timings, request.task,
-               one_task ? std::string(unnamed_task) : task_named_after(timings.file));
+  require_stated_columns(read, request);
+  choose_sides(read, request.sides);
+  name_tasks(read, request);
+  check_rivals(read, request);
+  if (std::ranges::any_of(read,
+                          [](const TimingFile& file) { return !file.roles.open_points.empty(); })) {
+    throw NeedsAnswer(question_about(read, request));
   }
-  unify_letter_case(read);
-  for (FileTimings& timings : read) {
-    name_machine(timings, request.machine);
-    separate_devices(timings);
-    complete_settings(timings);
+  std::vector<Source> sources;
+  for (TimingFile& file : read) {
+    if (std::ranges::any_of(file.series, &TimingSeries::competes)) {
+      note_reading(file, request);
+      sources.push_back(source_of(std::make_shared<const TimingFile>(std::move(file))));
+    } else {
+      notes.push_back(
+          located(file.table.file, 0, "left out, since neither list names any of its times"));
+    }
   }
-  require_variants(read, request.gpu_variants);
-  std::ranges::move(notes, std::back_inserter(read.front().notes));
-  return {std::make_move_iterator(read.begin()), std::make_move_iterator(read.end())};
+  if (sources.empty()) {
+    throw FileError(files.front(), "the lists name nothing that has a time");
+  }
+  std::ranges::move(notes, std::back_inserter(sources.front().notes));
+  return sources;
+}
+
+std::vector<fs::path> without_repeats(const std::vector<fs::path>& files,
+                                      std::vector<std::string>& notes) {
+  std::vector<fs::path> distinct;
+  for (const fs::path& file : files) {
+    std::error_code missing;  // Reading it says so.
+    if (std::ranges::any_of(distinct, [&](const fs::path& other) {
+          return fs::equivalent(file, other, missing);
+        })) {
+      notes.push_back(located(file, 0, "it is given twice, and counts once"));
+    } else {
+      distinct.push_back(file);
+    }
+  }
+  return distinct;
 }
 
 }  // namespace gpubench::reporting

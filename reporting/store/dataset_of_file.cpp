@@ -22,18 +22,6 @@ bool has_columns_of(const fs::path& file) {
   }
 }
 
-/// The longest name that fits: alice_weak_raw_results.csv ends with two.
-Dataset dataset_of_name(const std::string& name) {
-  Dataset found = Study::Strong;
-  for (const Dataset dataset : all_datasets()) {
-    if (has_samples(dataset) && name.ends_with(raw_file(dataset)) &&
-        raw_file(dataset).size() > raw_file(found).size()) {
-      found = dataset;
-    }
-  }
-  return found;
-}
-
 struct Kind {
   bool weak = false;
   bool granularity = false;
@@ -52,6 +40,18 @@ Kind kind_of_rows(const fs::path& file) {
 }
 
 }  // namespace
+
+/// The longest name that fits: alice_weak_raw_results.csv ends with two.
+Dataset dataset_of_name(const std::string& name) {
+  Dataset found = Study::Strong;
+  for (const Dataset dataset : all_datasets()) {
+    if (has_samples(dataset) && name.ends_with(raw_file(dataset)) &&
+        raw_file(dataset).size() > raw_file(found).size()) {
+      found = dataset;
+    }
+  }
+  return found;
+}
 
 Dataset dataset_of_file(const fs::path& file) {
   const std::string name = file.filename();

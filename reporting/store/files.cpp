@@ -75,6 +75,13 @@ std::string read_bytes(const fs::path& file, std::size_t most) {
   return bytes;
 }
 
+bool begins_with_file(const fs::path& longer, const fs::path& start) {
+  using Bytes = std::istreambuf_iterator<char>;
+  std::ifstream whole(longer, std::ios::binary);
+  std::ifstream part(start, std::ios::binary);
+  return whole && part && std::mismatch(Bytes(part), {}, Bytes(whole), {}).first == Bytes();
+}
+
 void write_durably(const fs::path& file, std::string_view contents, FileMode mode) {
   check(file, "write", write_and_sync(file, O_CREAT | O_TRUNC | O_NOFOLLOW, contents, mode));
 }

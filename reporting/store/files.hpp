@@ -20,6 +20,10 @@ using FileMode = std::optional<std::filesystem::perms>;
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& file,
                                      std::size_t most = std::string::npos);
 
+/// False, too, if either cannot be read.
+[[nodiscard]] bool begins_with_file(const std::filesystem::path& longer,
+                                    const std::filesystem::path& start);
+
 /// Returns once the bytes are on the disk. For a file that nobody reads yet.
 void write_durably(const std::filesystem::path& file, std::string_view contents, FileMode mode);
 

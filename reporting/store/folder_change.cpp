@@ -101,11 +101,6 @@ fs::path last_history_of(const fs::path& folder) {
   return last;
 }
 
-bool begins_with_file(const fs::path& longer, const fs::path& start) {
-  const std::string bytes = read_bytes(start);
-  return read_bytes(longer, bytes.size()) == bytes;
-}
-
 /// This looks at the file as it is when the step is taken, since a person may have changed it
 /// between an interruption and the next command.
 void decide_on_old_file(Step& step, const fs::path& file) {
@@ -285,6 +280,14 @@ void FolderChange::write(std::string_view name, std::string_view contents) {
     if (!is_raw_file_name(name) && name != run_file && name != skips_file) {
       written_.insert_or_assign(std::string(name), version_of(contents));
     }
+  }
+}
+
+void FolderChange::append(std::string_view name, std::string_view contents) {
+  try {
+    append_durably(entry_in(draft_, write_action, name), contents);
+  } catch (const FileError& error) {
+    throw FileError(folder_ / name, error.cause());
   }
 }
 

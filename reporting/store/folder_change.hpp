@@ -31,6 +31,8 @@ class FolderChange {
 
   /// The file keeps the mode that it has, or had when it last went to the history.
   void write(std::string_view name, std::string_view contents);
+  /// Adds to what `write` was given for a raw file.
+  void append(std::string_view name, std::string_view contents);
   /// The present file goes to the history, whether or not another is written in its place.
   void move_to_history(std::string_view name);
   /// The same, for run.json or skipped.csv if it holds more than its records.

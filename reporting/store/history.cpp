@@ -30,8 +30,10 @@ SharedRecords part_of(const SharedRecords& records, const std::set<Dataset>& dat
       part.runs.push_back(run);
     }
   }
-  std::ranges::copy_if(records.skips, std::back_inserter(part.skips),
-                       [&](const Skip& skip) { return ids.contains(skip.run_id) == within; });
+  std::ranges::copy_if(records.skips, std::back_inserter(part.skips), [&](const Skip& skip) {
+    const bool is_imported = skip.kind == scaling::SkipKind::NoTime;
+    return within == (is_imported ? datasets.contains(Study::Strong) : ids.contains(skip.run_id));
+  });
   return part;
 }
 
@@ -119,9 +121,12 @@ void write_shared_records(FolderChange& change, const SharedRecords& records,
 
 void move_to_history(FolderChange& change, const std::set<Dataset>& datasets,
                      const SharedRecords& records) {
-  if (const SharedRecords part = part_of(records, datasets, true); !part.runs.empty()) {
-    change.write_to_history(run_file, runs_json(part.runs));
+  const SharedRecords part = part_of(records, datasets, true);
+  if (!part.runs.empty() || !part.skips.empty()) {
     change.write_to_history(skips_file, list_csv(part.skips));
+  }
+  if (!part.runs.empty()) {
+    change.write_to_history(run_file, runs_json(part.runs));
     // One that a person wrote or changed goes there too, and keeps the name.
     if (const auto info = change.folder() / system_info_file;
         !is_present(info) || is_as_written(info)) {

@@ -14,7 +14,8 @@ using scaling::Study;
 
 bool is_wanted_gpu_case(const scaling::CaseSamples& measured) {
   return measured.device_type == scaling::DeviceType::Gpu && measured.valid &&
-         !measured.device.ends_with(scaling::repeated_device_suffix) && !measured.facts.ranks;
+         !measured.is_left_out && !measured.device.ends_with(scaling::repeated_device_suffix) &&
+         !measured.facts.ranks;
 }
 
 /// Whether a case adds to the rows taken from earlier files, without mixing problems or devices.
@@ -60,9 +61,8 @@ scaling::Results load(const std::filesystem::path& source) {
   return to_results(read_saved(source));
 }
 
-Timings load_gpu_rows(const std::filesystem::path& source,
-                      const std::vector<std::string>& gpu_variants) {
-  const Saved saved = read_saved(source, gpu_variants);
+Timings load_gpu_rows(const std::filesystem::path& source, const SideLists& lists) {
+  const Saved saved = read_saved(source, lists);
   Timings rows{.notes = saved.notes};
   for (const RawFile& file : saved.raw_files) {
     if (file.dataset == Study::Strong || file.dataset == scaling::search_dataset ||

@@ -21,6 +21,6 @@ namespace gpubench::reporting {
 /// The valid GPU rows of someone's folder or raw file. There is at least one, and their settings
 /// are the problems that the CPU must solve too.
 [[nodiscard]] Timings load_gpu_rows(const std::filesystem::path& source,
-                                    const std::vector<std::string>& gpu_variants = {});
+                                    const SideLists& lists = {});
 
 }  // namespace gpubench::reporting

@@ -117,17 +117,12 @@ std::vector<std::string> ResultsFolder::make_room_for(Dataset dataset) {
   return Intake(folder_, {dataset}).commit();
 }
 
-std::vector<std::string> ResultsFolder::import_timings(std::vector<Timings> files, Start start,
+std::vector<std::string> ResultsFolder::import_timings(std::vector<Source> files, Start start,
                                                        const std::optional<std::string>& machine) {
   const std::scoped_lock guard(mutex_);
-  std::vector<Source> sources;
-  sources.reserve(files.size());
-  for (Timings& timings : files) {
-    sources.push_back(source_of(std::move(timings)));
-  }
   Intake intake(folder_,
                 start == Start::Replace ? std::set<Dataset>{Study::Strong} : std::set<Dataset>{});
-  intake.add(std::move(sources), {machine, true});
+  intake.add(std::move(files), {machine, true});
   return intake.commit();
 }
 

@@ -43,7 +43,7 @@ class ResultsFolder {
   std::vector<std::string> make_room_for(scaling::Dataset dataset);
 
   /// Stores the files of --import, all or none, with no `begin_run`. Returns notes.
-  std::vector<std::string> import_timings(std::vector<Timings> files, Start start,
+  std::vector<std::string> import_timings(std::vector<Source> files, Start start,
                                           const std::optional<std::string>& machine = std::nullopt);
 
   /// Refuses a planned variant whose rows in the raw file name another device. For Append and

@@ -20,7 +20,6 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
-using scaling::Dataset;
 using scaling::Sample;
 using scaling::Study;
 
@@ -142,9 +141,9 @@ void check_records(const Saved& saved, Verification& result) {
 /// hold and have no Machine column.
 bool is_from_another_version(const fs::path& file, const DerivedVersions& versions) {
   const auto listed = versions.find(file.filename().string());
-  return listed != versions.end()
-             ? listed->second.version != this_version()
-             : has_column(read_bytes(file), "Machine") || is_present(file.parent_path() / run_file);
+  return listed != versions.end() ? listed->second.version != this_version()
+                                  : has_columns(read_bytes(file), {{"Machine"}, 1}) ||
+                                        is_present(file.parent_path() / run_file);
 }
 
 void check_derived(const fs::path& folder, const scaling::Results& results,

@@ -1,11 +1,4 @@
-// A recalculation of a large raw file. Its counters are:
-//   peak_mib  the peak resident memory of the process that did it
-//   growth    its time over that of a tenth of the rows, so 10 when the cost is linear
-
-#include <benchmark/benchmark.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+// A recalculation of a large raw file.
 
 #include <array>
 #include <fstream>
@@ -14,7 +7,7 @@
 #include "reporting/store/derived.hpp"
 #include "reporting/store/load.hpp"
 #include "reporting/store/records/codec.hpp"
-#include "tests/perf/timer.hpp"
+#include "tests/perf/child_cost.hpp"
 #include "tests/scaling/made_up.hpp"
 
 namespace gpubench::perf {
@@ -56,44 +49,16 @@ void write_raw_file(const fs::path& file, std::int64_t rows, std::int64_t case_r
   }
 }
 
-struct Cost {
-  double seconds = 0;
-  double peak_mib = 0;
-};
-
-/// In a child process, so that its peak memory is its own.
-std::optional<Cost> recalculate(std::int64_t rows, std::int64_t case_runs) {
-  const fs::path folder = fs::temp_directory_path() / ("gpubench-perf-" + std::to_string(getpid()));
-  fs::create_directory(folder);
-  write_raw_file(folder / "raw_results.csv", rows, case_runs);
-  int status = -1;
-  rusage usage{};
-  const double seconds = seconds_of([&] {
-    const pid_t child = fork();
-    if (child == 0) {
-      const scaling::Results results = reporting::load(folder);
-      reporting::write_derived(folder, scaling::analyse(results));
-      _exit(0);
-    }
-    wait4(child, &status, 0, &usage);
-  });
-  fs::remove_all(folder);
-  return status == 0 ? std::optional(Cost{seconds, static_cast<double>(usage.ru_maxrss) / 1024})
-                     : std::nullopt;
-}
-
 void recalc(benchmark::State& state) {
-  for ([[maybe_unused]] const auto iteration : state) {
-    const auto tenth = recalculate(state.range(0) / 10, state.range(1));
-    const auto whole = recalculate(state.range(0), state.range(1));
-    if (!tenth || !whole) {
-      state.SkipWithError("the recalculation failed");
-      return;
-    }
-    state.SetIterationTime(whole->seconds);
-    state.counters["peak_mib"] = whole->peak_mib;
-    state.counters["growth"] = whole->seconds / tenth->seconds;
-  }
+  report_growth(state, [&](std::int64_t rows) {
+    return cost_in_child(
+        [&](const fs::path& folder) {
+          write_raw_file(folder / "raw_results.csv", rows, state.range(1));
+        },
+        [](const fs::path& folder) {
+          reporting::write_derived(folder, scaling::analyse(reporting::load(folder)));
+        });
+  });
 }
 
 BENCHMARK(recalc)

@@ -100,12 +100,12 @@ std::vector<Provocation> about_fairness() {
                                 f.make_own_workload();
                                 f.cases().push_back(timed("Simd_1", 64, 41));
                               }),
-      make<caveat::MissingCpuVariant>("has no result at 128",
-                                      [](FairRun& f) {
-                                        f.cases().insert(f.cases().end(),
-                                                         {timed("Blas_8", 128, 90),
-                                                          timed("CudaTuned", 128, 30)});
-                                      }),
+      make<caveat::MissingVariant>("has no result at 128",
+                                   [](FairRun& f) {
+                                     f.cases().insert(
+                                         f.cases().end(),
+                                         {timed("Blas_8", 128, 90), timed("CudaTuned", 128, 30)});
+                                   }),
   };
 }
 
@@ -113,6 +113,12 @@ std::vector<Provocation> about_timings() {
   return {
       make<caveat::FallingTime>("falls as the size grows",
                                 [](FairRun& f) { f.cases().push_back(timed("Simd_8", 128, 1)); }),
+      make<caveat::FlatGpuTime>("did not wait for the device",
+                                [](FairRun& f) {
+                                  f.cases().insert(f.cases().end(), {timed("Simd_8", 512, 5000),
+                                                                     timed("CudaTuned", 512, 21)});
+                                  f.gpu().foreign = f.cases().back().foreign = true;
+                                }),
       make<caveat::NoTransfers>("probably leaves out transfers",
                                 [](FairRun& f) {
                                   f.gpu().foreign = true;
@@ -205,6 +211,9 @@ std::vector<Provocation> about_coverage() {
                                     settings[scaling::Origin::GpuResults][f.cpu().task]["seed"] =
                                         "2";
                                   }),
+      make<scaling::WithheldTask>(
+          "cannot tell which side mine ran on",
+          [](FairRun& f) { f.cases().emplace_back(timed("mine", 64, 1)).side_known = false; }),
       make<caveat::TasksNotShown>("24 of 31 pairs",
                                   [](FairRun& f) {
                                     for (int task = 0; task < 30; ++task) {

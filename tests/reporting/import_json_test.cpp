@@ -1,8 +1,10 @@
-// --import of the JSON of Google Benchmark, of hyperfine, and of gpubench's own export.
+// --import of the JSON of Google Benchmark, hyperfine and pytest-benchmark, and of gpubench's own
+// export.
 
 #include <nlohmann/json.hpp>
 
 #include "reporting/export/benchmark_json.hpp"
+#include "reporting/import/series.hpp"
 #include "reporting/store/csv/row_stream.hpp"
 #include "tests/reporting/import_support.hpp"
 
@@ -40,12 +42,22 @@ json scan(const std::vector<std::string>& commands,
   return {{"results", results}};
 }
 
+/// For names that show no side.
+const ImportRequest all_on_cpu{.task = "T", .sides = {.cpu = {"t.json"}}};
+
+/// As the reader names them, before any is asked about.
 Names variants_in(const std::string& text) {
-  return distinct(imported("t.json", text), &Sample::variant);
+  const Scratch scratch;
+  write_text(scratch / "t.json", text);
+  Names names;
+  for (const TimingSeries& one : TimingFile(scratch / "t.json", {}).series) {
+    names.insert(one.name);
+  }
+  return names;
 }
 
 TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
-  const Timings timings = read_timings({real_files / "google_benchmark.json"}, {}).at(0);
+  const Timings timings = rows_of(real_files / "google_benchmark.json");
   const std::map<std::string, std::string> cases{
       {"BM_SortCpu/512/repeats:3/real_time", "Sort BM_SortCpu 512"},
       {"BM_SortCpu/4096/repeats:3/real_time", "Sort BM_SortCpu 4096"},
@@ -74,19 +86,45 @@ TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
   EXPECT_TRUE(says(
       notes_of(timings),
       "BM_SortCuda/8192/repeats:3/manual_time, which has an error or a skip (\"out of memory\")"));
-  EXPECT_TRUE(says(notes_of(timings), "2 tasks, which are kept apart"));
+  EXPECT_TRUE(
+      says(notes_of(timings), "and task Sum (CPU: BM_SumCpu_1 and BM_SumCpu_2; GPU: none)"));
 }
 
 TEST(GoogleBenchmark, TheSizeIsTheArgumentThatVaries) {
   EXPECT_EQ(medians_of(imported(
                 "t.json", benchmarks({"A/3/8", "A/3/16", "Fix/B/8/8", "Fix/B/16/16/iterations:5"}),
-                {.task = "T"})),
+                {.task = "T", .sides = {{"A"}, {"Fix/B"}}})),
             (Medians{{"T A/3 8", 2}, {"T A/3 16", 2}, {"T Fix/B 8", 2}, {"T Fix/B 16", 2}}));
   EXPECT_EQ(variants_in(benchmarks({"A/8/real_time", "A/8/manual_time"})),
             (Names{"A/real_time", "A/manual_time"}));
-  const Sample threaded = imported("t.json", benchmarks({"A/8/real_time/threads:4"})).samples.at(0);
+  const Sample threaded =
+      imported("t.json", benchmarks({"A/8/real_time/threads:4"}), all_on_cpu).samples.at(0);
   EXPECT_EQ(threaded.variant, "A");
   EXPECT_EQ(threaded.facts.threads, 4);
+}
+
+TEST(GoogleBenchmark, AnArgumentThatBothSidesHaveMayChangeTheProblem) {
+  EXPECT_EQ(
+      medians_of(imported("t.json", benchmarks({"cpu/n:8", "gpu/block:4/n:8", "gpu/block:9/n:8"}),
+                          {.task = "T"})),
+      (Medians{{"T cpu 8", 2}, {"T gpu/block:4 8", 2}, {"T gpu/block:9 8", 2}}));
+  const std::string file = benchmarks({"cpu/n:8/k:1", "cpu/n:8/k:2", "gpu/n:8/k:1", "gpu/n:8/k:2"});
+  EXPECT_TRUE(says(import_error("t.json", file), "what k is"));
+  EXPECT_EQ(distinct(imported("t.json", file, {.task = "T", .columns = {{Role::Task, "k"}}}),
+                     &Sample::task),
+            (Names{"T[k=1]", "T[k=2]"}));
+}
+
+TEST(PytestBenchmark, MediansAreTheToolsOwn) {
+  const Medians ours = medians_of(rows_of(real_files / "pytest_benchmark.json"));
+  const json file = json::parse(read_text(real_files / "pytest_benchmark.json"));
+  EXPECT_EQ(ours.size(), 4U);
+  for (const json& entry : file.at("benchmarks")) {
+    const json& parameters = entry.at("params");
+    EXPECT_DOUBLE_EQ(ours.at("sort test_sort/" + parameters.at("device").get<std::string>() + ' ' +
+                             parameters.at("n").dump()),
+                     1e3 * entry.at("stats").at("median").get<double>());
+  }
 }
 
 TEST(GoogleBenchmark, ATimeOnSeveralThreadsIsWhatEachTookInEveryVersion) {
@@ -94,17 +132,17 @@ TEST(GoogleBenchmark, ATimeOnSeveralThreadsIsWhatEachTookInEveryVersion) {
            {"", 16}, {"v1.8.5", 16}, {"v1.9.0", 2}, {"1.10.1", 2}, {"v2.0.0-3-gabc", 2}}) {
     json file = json::parse(benchmarks({"A/8/threads:8"}));
     file["context"]["library_version"] = version;
-    EXPECT_EQ(imported("t.json", file.dump()).samples.at(0).time_ms, ms) << version;
+    EXPECT_EQ(imported("t.json", file.dump(), all_on_cpu).samples.at(0).time_ms, ms) << version;
   }
 }
 
 TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
   EXPECT_TRUE(says(import_error("t.json", benchmarks({"BM_A/real_time"})),
-                   "no size; register it with ->Arg(N)"));
-  EXPECT_TRUE(
-      says(import_error("t.json", benchmarks({"A/1/2", "A/3/5"})), "several numeric arguments"));
-  EXPECT_TRUE(says(notes_of(imported("t.json", benchmarks({"A", "B/8"}))),
-                   "left out A, which has no size"));
+                   "the size, which no column has"));
+  EXPECT_TRUE(says(import_error("t.json", benchmarks({"A/1/2", "A/3/5"})),
+                   "which column is the size; arg1 and arg2"));
+  EXPECT_TRUE(says(notes_of(imported("t.json", benchmarks({"cpu", "gpu/8"}))),
+                   "left out cpu, for lack of a size"));
   const std::string one = benchmarks({"A/8"});
   for (const char* flag : {"\"skipped\":true,", "\"error_occurred\":true,"}) {
     EXPECT_TRUE(
@@ -123,7 +161,7 @@ TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
 }
 
 TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
-  const Timings timings = read_timings({real_files / "hyperfine.json"}, {}).at(0);
+  const Timings timings = rows_of(real_files / "hyperfine.json");
   const json file = json::parse(read_text(real_files / "hyperfine.json"));
   Medians theirs;
   for (const json& result : file.at("results")) {
@@ -132,7 +170,32 @@ TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
   }
   EXPECT_EQ(theirs.erase("sort sort_gpu 3000"), 1U);
   EXPECT_EQ(medians_of(timings), theirs);
-  EXPECT_TRUE(says(notes_of(timings), "failed: \"./sort_gpu 3000\" (5 of 5 runs)"));
+  EXPECT_TRUE(says(notes_of(timings), "left out \"./sort_gpu 3000\", which has failed"));
+}
+
+TEST(Hyperfine, AReferenceIsOfTheSizeThatItSpells) {
+  const json results =
+      json::parse(read_text(real_files / "hyperfine_reference.json")).at("results");
+  const auto median = [&](int place) { return 1e3 * results.at(place).at("median").get<double>(); };
+  EXPECT_EQ(medians_of(rows_of(real_files / "hyperfine_reference.json")),
+            (Medians{{"sort sort_cpu 3000", median(0)},
+                     {"sort sort_gpu 1000", median(1)},
+                     {"sort sort_gpu 3000", median(2)}}));
+}
+
+TEST(Hyperfine, Version2HasAUnitAndAnExitCodeInEachMeasurement) {
+  const auto run = [](double seconds, int code) {
+    return json{{"time_wall_clock", {{"value", seconds}, {"unit", "second"}}}, {"exit_code", code}};
+  };
+  const auto result = [](const std::string& command, const json& runs) {
+    return json{
+        {"command", command}, {"measurements", runs}, {"parameters", {{"n", {{"value", "8"}}}}}};
+  };
+  const json file{{"results",
+                   {result("run.py 8", {run(2, 0), run(4, 0)}),
+                    result("run.py --gpu 8", {run(0.001, 1), run(1, 0)})}}};
+  EXPECT_EQ(medians_of(imported("t.json", file.dump(), {.task = "T"})),
+            (Medians{{"T run.py 8", 3e3}, {"T gpu 8", 1e3}}));
 }
 
 TEST(Hyperfine, WhatDiffersBetweenCommandsNamesTheVariant) {
@@ -147,9 +210,8 @@ TEST(Hyperfine, WhatDiffersBetweenCommandsNamesTheVariant) {
   EXPECT_EQ(variants_in(scan({"cpu_{n}", "gpu_{n}"}, {"8"}).dump()), (Names{"cpu", "gpu"}));
   EXPECT_EQ(variants_in(scan({"./a --gpu {n}"}).dump()), Names{"a gpu"});
   // The sizes are also the counts of threads.
-  EXPECT_EQ(
-      medians_of(imported("t.json", scan({"a -j 1 {n}", "a -j 16 {n}"}).dump(), {.task = "T"})),
-      (Medians{{"T j 1 1", 1e3}, {"T j 1 16", 1e3}, {"T j 16 1", 2e3}, {"T j 16 16", 2e3}}));
+  EXPECT_EQ(medians_of(imported("t.json", scan({"a -j 1 {n}", "a -j 16 {n}"}).dump(), all_on_cpu)),
+            (Medians{{"T j 1 1", 1e3}, {"T j 1 16", 1e3}, {"T j 16 1", 2e3}, {"T j 16 16", 2e3}}));
 }
 
 TEST(Hyperfine, ANameKeepsNoValueThatMayBePrivate) {
@@ -176,19 +238,14 @@ TEST(Hyperfine, RefusesMoreVariantsThanItsLimit) {
   EXPECT_TRUE(says(import_error("t.json", scan(commands).dump()), "limit of 200 commands"));
 }
 
-TEST(Hyperfine, NeedsOneNumericParameter) {
-  json file = scan({"a {n}", "b {n}"});
-  for (json& result : file["results"]) {
-    result["parameters"]["threads"] = "4";
-  }
-  EXPECT_EQ(variants_in(file.dump()), (Names{"a", "b"}));
-  file["results"][0]["parameters"]["threads"] = "8";
-  EXPECT_TRUE(says(import_error("t.json", file.dump()),
-                   "n and threads are all numeric, and only one can be the size; give only the "
-                   "size to --parameter-list"));
-  EXPECT_TRUE(
-      says(import_error("t.json", scan({"a {n}"}, {"1M", "2M"}).dump()), "no numeric parameter"));
-  EXPECT_TRUE(says(import_error("t.json", scan({"a {n}"}, {"0.5"}).dump()), "a whole number"));
+TEST(Hyperfine, TheSizeIsAParameterThatIsNamedLikeOneOrIsStated) {
+  const std::string file = scan({"cpu {n}", "gpu {n}"}).dump();
+  const std::string threads = replaced(file, "\"n\"", "\"threads\"");
+  EXPECT_TRUE(says(import_error("t.json", threads), "which column is the size; threads may be"));
+  EXPECT_EQ(medians_of(imported("t.json", threads, {.columns = {{Role::Size, "threads"}}})),
+            medians_of(imported("t.json", file)));
+  EXPECT_TRUE(says(import_error("t.json", scan({"cpu {n}"}, {"1M", "2M"}).dump()), "plain digits"));
+  EXPECT_TRUE(says(import_error("t.json", scan({"cpu {n}"}, {"0.5"}).dump()), "a whole number"));
 }
 
 TEST(Hyperfine, AKilledRunAndATimeOfZeroAreNoTimes) {
@@ -196,7 +253,8 @@ TEST(Hyperfine, AKilledRunAndATimeOfZeroAreNoTimes) {
   file["results"][0]["times"] = {0.001, 3};
   file["results"][0]["exit_codes"] = {nullptr, 0};
   file["results"][1]["times"] = {0, 1};
-  EXPECT_EQ(medians_of(imported("t.json", file.dump(), {.task = "T"})), (Medians{{"T a 8", 3e3}}));
+  EXPECT_EQ(medians_of(imported("t.json", file.dump(), {.task = "T", .sides = {{"a"}, {"b"}}})),
+            (Medians{{"T a 8", 3e3}}));
 }
 
 TEST(JsonImport, HoldsToTheLimitsAndNamesWhatIsWrong) {
@@ -207,9 +265,9 @@ TEST(JsonImport, HoldsToTheLimitsAndNamesWhatIsWrong) {
       {"{\n\"results\": [,]}", ":2: not valid JSON"},
       {"", "not valid JSON"},
       {std::string("{\0\"\0", 4), "UTF-16"},
-      {"[1]", "neither Google Benchmark's"},
-      {R"({"benchmarks": 5})", "not as Google Benchmark or hyperfine writes it"},
-      {R"({"results": [{"times": [1], "parameters": {"n": "1"}}]})", "'command' not found"},
+      {"[1]", "Make it a table"},
+      {R"({"benchmarks": 5})", "it is not the JSON of"},
+      {R"({"results": [{"command": "a", "parameters": {"n": "1"}}]})", "'median' not found"},
       {R"({"results": []})", "it has no times"},
       {replaced(benchmarks({"A/8"}), "ms", "days"), "time_unit is \"days\""}};
   for (const auto& [text, message] : faults) {

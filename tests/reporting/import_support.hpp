@@ -18,16 +18,29 @@ using reporting::Timings;
 /// By "task variant size".
 using Medians = std::map<std::string, double>;
 
+inline Timings rows_of(const fs::path& file, const ImportRequest& request = {}) {
+  const reporting::Source source = reporting::read_timings({file}, request).at(0);
+  Timings timings{.notes = source.notes};
+  source.rows.at({}).for_each(
+      [&](const scaling::Sample& row, std::size_t /*line*/) { timings.samples.push_back(row); });
+  return timings;
+}
+
 inline Timings imported(const std::string& name, const std::string& text,
                         const ImportRequest& request = {}) {
   const Scratch scratch;
   write_text(scratch / name, text);
-  return reporting::read_timings({scratch / name}, request).at(0);
+  return rows_of(scratch / name, request);
 }
 
+/// The refusal, or the question on one line; empty if the file is read.
 inline std::string import_error(const std::string& name, const std::string& text,
                                 const ImportRequest& request = {}) {
-  return refusal([&] { static_cast<void>(imported(name, text, request)); });
+  try {
+    return refusal([&] { static_cast<void>(imported(name, text, request)); });
+  } catch (const reporting::NeedsAnswer& open) {
+    return open.question().text(1000);
+  }
 }
 
 inline Medians medians_of(const Timings& timings) {

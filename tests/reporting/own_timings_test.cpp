@@ -7,6 +7,7 @@
 #include "reporting/content/content.hpp"
 #include "reporting/store/merge.hpp"
 #include "reporting/store/records/known_names.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/store/records/saved.hpp"
 #include "reporting/store/verify.hpp"
 #include "reporting/writers/latex.hpp"
@@ -71,15 +72,19 @@ class OwnTimings : public testing::Test {
   scaling::Analysis analysis;
 };
 
-TEST(VariantNames, AreAGpusByAWholeWordAndNoCpu) {
+TEST(VariantNames, ShowASideOnlyByAWholeWordThatNothingContradicts) {
   for (const char* name :
        {"GPU", "cupy", "CuPy", "torch-gpu", "CUDA_naive", "CUDAnaive", "BM_SortCuda", "BMCuda",
-        "sortCuBLAS", "cuFFT", "my OpenCL v2", "pyopencl", "hip", "rocm6", "RTX4090"}) {
-    EXPECT_EQ(guess_side(name), DeviceType::Gpu) << name;
+        "sortCuBLAS", "cuFFT", "my OpenCL v2", "pyopencl", "hip", "rocm6", "RTX4090", "T4"}) {
+    EXPECT_EQ(side_in(name), DeviceType::Gpu) << name;
   }
-  for (const char* name : {"CPU", "mkl", "OnChip", "shipping", "cubic", "barracuda", "OpenCL_cpu",
-                           "BM_CudaVsCpu", "HIPPO"}) {
-    EXPECT_EQ(guess_side(name), DeviceType::Cpu) << name;
+  for (const char* name : {"CPU", "mkl", "BM_SortSerial", "NumPy", "omp_t4"}) {
+    EXPECT_EQ(side_in(name), DeviceType::Cpu) << name;
+  }
+  for (const char* name :
+       {"OnChip", "shipping", "cubic", "barracuda", "OpenCL_cpu", "torch", "BM_CudaVsCpu", "HIPPO",
+        "no-gpu", "cuda=false", "omp_target", "host", "CUDA_VISIBLE_DEVICES= run"}) {
+    EXPECT_EQ(side_in(name), std::nullopt) << name;
   }
 }
 
@@ -155,14 +160,14 @@ TEST_F(OwnTimings, GuessesTheGpuAndSaysSoOnce) {
 TEST_F(OwnTimings, RemembersWhichVariantsAreGpusAndCarriesThatThroughAMerge) {
   write({{"cuda_baseline", 100, 30}, {"Warp", 100, 3}});
   const std::string raw = read_text(folder / "raw_results.csv");
-  EXPECT_TRUE(says(refusal([&] { remember_gpu_variants(folder, {"Wrap"}); }),
+  EXPECT_TRUE(says(refusal([&] { remember_sides(folder, {.gpu = {"Wrap"}}); }),
                    "the variants are Warp and cuda_baseline"));
   EXPECT_TRUE(says(verdict(), "The GPU never wins"));
 
   merge({folder}, scratch / "guessed");
   EXPECT_TRUE(says(load(scratch / "guessed").notes.at(0), "guessed"));
 
-  remember_gpu_variants(folder, {"warp"});
+  remember_sides(folder, {.gpu = {"warp"}});
   EXPECT_TRUE(says(verdict(), "The GPU wins at size 100"));
   EXPECT_TRUE(results.notes.empty());
   EXPECT_EQ(read_text(folder / "raw_results.csv"), raw);

@@ -101,9 +101,9 @@ TEST_F(Caveats, TheBestCpuVariantMayBeMissingOnlyIfSlowerOrInASearch) {
   const std::vector cases{steady("Simd_192", 8, 0.5), gpu, steady("Eigen_192", 16, 9),
                           steady("CudaTuned", 16, 2)};
   measure(cases);
-  EXPECT_EQ(only<caveat::MissingCpuVariant>().variant, "Simd_192");
+  EXPECT_EQ(only<caveat::MissingVariant>().variant, "Simd_192");
   skip("Simd_192", 16, SkipKind::Failed);
-  EXPECT_EQ(only<caveat::MissingCpuVariant>().size, 16);
+  EXPECT_EQ(only<caveat::MissingVariant>().size, 16);
   skip("Simd_192", 16, SkipKind::TooSlow);
   EXPECT_TRUE(all().empty());
   results.skips.clear();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/csv/splitter.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/text/text.hpp"
@@ -79,37 +80,49 @@ std::string separators_of(const std::vector<Line>& lines) {
   return (declared == lines.end() ? "" : std::string(1, declared->text.back())) + ",;\t";
 }
 
-std::vector<std::string_view> filled_fields(const CsvRow& row) {
-  std::vector<std::string_view> fields;
-  for (std::size_t field = 0; field < row.size(); ++field) {
-    if (!trimmed(row[field]).empty()) {
-      fields.push_back(trimmed(row[field]));
+/// What a line has, under one separator.
+struct LineShape {
+  std::size_t index = 0;
+  std::size_t width = 0;
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+  bool begins_with_number = false;
+
+  LineShape(std::size_t line, const CsvRow& row) : index(line), width(row.size()) {
+    for (std::size_t field = 0; field < row.size(); ++field) {
+      if (const std::string_view text = trimmed(row[field]); !is_rule(text)) {
+        numbers += quantity_in(text) ? 1 : 0;
+        begins_with_number = ++filled == 1 ? numbers == 1 : begins_with_number;
+      }
     }
   }
-  return fields;
-}
+};
 
-/// Loosely, so that a size that is mistyped is refused on its own line, and is not taken for a
-/// title.
-bool looks_like_number(std::string_view field) {
-  const bool dimensions = field.size() > 1 && (field[1] == 'D' || field[1] == 'd');  // "2D size"
-  return field.find_first_of("0123456789") == 0 && !dimensions &&
-         field.find_first_of(";\t-:/") == std::string_view::npos;
-}
-
-/// Its line, under one separator.
-std::optional<std::size_t> table_header(const std::vector<Line>& lines, char separator) {
-  std::optional<std::size_t> header;
+/// Of the lines of words above the first row of numbers, the last one that is as wide as that row.
+std::optional<HeaderPlace> table_header(const std::vector<Line>& lines, char separator) {
+  std::vector<LineShape> above;
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    const CsvRow row = split(lines[index].text, separator);
-    const std::vector<std::string_view> fields = filled_fields(row);
-    if (row.size() < 2 || fields.empty()) {
+    const LineShape line(index, split(lines[index].text, separator));
+    const bool is_comment = lines[index].text.starts_with('#');
+    const bool has_numbers = line.numbers > 1 || line.begins_with_number;
+    if (line.width < 2 || line.filled == 0 || (has_numbers && is_comment)) {
       continue;
     }
-    if (!looks_like_number(fields.front())) {
-      header = index;
-    } else if (header && fields.size() > 1) {
-      return header;
+    if (!has_numbers) {
+      // One number and no more is a title's, or that of a row whose time is missing.
+      if (line.numbers == 0 || above.empty() || above.back().width != line.width) {
+        above.push_back(line);
+      }
+    } else if (!above.empty() && line.filled > 1) {
+      const auto fits =
+          std::ranges::find(above.rbegin(), above.rend(), line.width, &LineShape::width);
+      const bool skips_comments =
+          fits != above.rend() && lines[above.back().index].text.starts_with('#');
+      const LineShape& header = skips_comments ? *fits : above.back();
+      // With commas, one more field is more likely a decimal comma.
+      const bool lacks_first = separator != ',' && header.width + 1 == line.width &&
+                               line.begins_with_number && line.filled == line.width;
+      return HeaderPlace{lines[header.index].offset, header.index + 1, separator, lacks_first};
     }
   }
   return std::nullopt;
@@ -172,32 +185,28 @@ HeaderPlace find_table_header(const std::filesystem::path& file, std::string_vie
   // A title may have commas of its own, so the separator that gives the lowest header is the
   // table's.
   std::optional<HeaderPlace> found;
-  for (const char separator : separators_of(lines)) {
-    const auto line = table_header(lines, separator);
-    if (line && (!found || *line + 1 > found->line)) {
-      found = {lines[*line].offset, *line + 1, separator};
-    }
+  for (const char separator : separators_of(lines) + '|') {
+    const auto header = table_header(lines, separator);
+    found = header && (!found || header->line > found->line) ? header : found;
   }
+  found = found ? found : table_header(lines, ' ');
   if (!found) {
-    throw FileError(file, 1,
-                    lines.empty()
-                        ? "the file is empty, with no header and no rows"
-                        : "found no table of times. One needs a header, commas, semicolons or "
-                          "tabs between fields, and either the size in its first column or "
-                          "the columns Variant, InputSize and TimeMs. From Google Benchmark and "
-                          "hyperfine, import the JSON");
+    throw FileError(
+        file, 1,
+        lines.empty() ? "the file is empty, with no header and no rows"
+                      : "found no table of times. One needs a line of headings, and below it rows "
+                        "that each have a size and a time. From Google Benchmark, hyperfine and "
+                        "pytest-benchmark, import the JSON");
   }
   return *found;
 }
 
-bool has_column(std::string_view head, const std::string& name) {
-  const Schema schema{{name}, 1};
+bool has_columns(std::string_view head, const Schema& schema) {
   const std::vector<Line> lines = split_lines(head);
   const std::string separators = separators_of(lines);
   return std::ranges::any_of(lines, [&](const Line& line) {
     return std::ranges::any_of(separators, [&](char separator) {
-      const CsvRow row = split(line.text, separator);
-      return row.size() > 1 && schema.matches(row) == 1;
+      return schema.matches(split(line.text, separator)) == schema.required;
     });
   });
 }

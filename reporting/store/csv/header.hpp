@@ -29,6 +29,7 @@ struct HeaderPlace {
   std::size_t offset = 0;  ///< In bytes.
   std::size_t line = 1;
   char separator = ',';
+  bool lacks_first_heading = false;  ///< As R and pandas leave out that of the rows' labels.
 };
 
 /// Looks past title rows, in the first bytes of a file, for the line and the separator that give
@@ -36,13 +37,18 @@ struct HeaderPlace {
 [[nodiscard]] HeaderPlace find_header(const std::filesystem::path& file, std::string_view head,
                                       const Schema& schema);
 
-/// The same for a table of numbers with any columns: the header is the line above the first row
-/// that begins with a number.
+/// The same for a table with any columns, which bars or spaces may separate too: the header is the
+/// line above the first row of numbers.
 [[nodiscard]] HeaderPlace find_table_header(const std::filesystem::path& file,
                                             std::string_view head);
 
-/// Whether some line in the first bytes of a file has a field of this name, among others.
-[[nodiscard]] bool has_column(std::string_view head, const std::string& name);
+/// Whether some line in the first bytes of a file has the required columns.
+[[nodiscard]] bool has_columns(std::string_view head, const Schema& schema);
+
+/// Whether a field is empty, or a piece of a line such as the one under Markdown's headings.
+[[nodiscard]] inline bool is_rule(std::string_view field) {
+  return field.find_first_not_of("-=+: ") == std::string_view::npos;
+}
 
 /// Without spaces and tabs at either end.
 [[nodiscard]] inline std::string_view trimmed(std::string_view text) {

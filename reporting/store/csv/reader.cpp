@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "reporting/store/file_error.hpp"
 #include "reporting/text/text.hpp"
@@ -32,16 +33,30 @@ CsvReader::CsvReader(std::filesystem::path file)
   if (row_ == nullptr) {
     throw FileError(rows_.file(), "the header is cut short");
   }
-  header_fields_ = row_->size();
-  for (std::size_t field = 0; field < header_fields_; ++field) {
+  schema_.names.resize(rows_.lacks_first_heading() ? 1 : 0);
+  for (std::size_t field = 0; field < row_->size(); ++field) {
     schema_.names.emplace_back(trimmed((*row_)[field]));
-    places_.push_back(field);
   }
+  header_fields_ = schema_.names.size();
+  places_.resize(header_fields_);
+  std::iota(places_.begin(), places_.end(), 0);
+  // Nothing else would show which of such a row's cells is missing.
+  wanted_fields_ = separator() == ' ' || rows_.lacks_first_heading() ? header_fields_ : 0;
+}
+
+std::vector<std::string> CsvReader::other_headings() const {
+  std::vector<std::string> headings;
+  for (std::size_t field = 0; field < row_->size(); ++field) {
+    if (std::ranges::count(places_, field) == 0 && !trimmed((*row_)[field]).empty()) {
+      headings.emplace_back(trimmed((*row_)[field]));
+    }
+  }
+  return headings;
 }
 
 bool CsvReader::next() {
   for (row_ = rows_.next(); row_ != nullptr; row_ = rows_.next()) {
-    if (is_filler() || (by_place_ && repeats_header())) {
+    if (is_filler() || (by_place_ && (repeats_header() || is_remark()))) {
       continue;
     }
     if (!by_place_ && is_header()) {
@@ -101,6 +116,13 @@ bool CsvReader::repeats_header() const {
   });
 }
 
+/// A comment, a rule, or the text around a Markdown table.
+bool CsvReader::is_remark() const {
+  const CsvRow& row = *row_;
+  return (row[0].starts_with('#') && row[0] != "#N/A") || is_rule(row.text) ||
+         (separator() == '|' && row.size() == 1);
+}
+
 /// A last line may lack its line end and still be whole.
 bool CsvReader::is_cut_short() const {
   if (row_->terminated) {
@@ -139,6 +161,12 @@ void CsvReader::check_width() const {
   std::size_t filled = row.size();
   while (filled > header_fields_ && row[filled - 1].empty()) {
     --filled;
+  }
+  if (separator() == ' ' && filled != header_fields_) {
+    fail(
+        fmt::format("the row has {} fields and the header has {}; between spaces, put a heading "
+                    "of several words in quotes, and write - for an empty cell",
+                    filled, header_fields_));
   }
   if (filled < wanted_fields_ || filled > header_fields_) {
     fail(fmt::format("the row has {} fields and the header has {}{}", filled, header_fields_,

@@ -20,6 +20,8 @@ class CsvReader {
   explicit CsvReader(std::filesystem::path file);
 
   [[nodiscard]] const std::vector<std::string>& names() const { return schema_.names; }
+  /// Before the first row: the headings that the schema lacks.
+  [[nodiscard]] std::vector<std::string> other_headings() const;
 
   /// Moves to the next row of data, past empty rows and repeated headers.
   [[nodiscard]] bool next();
@@ -48,6 +50,7 @@ class CsvReader {
   [[nodiscard]] bool is_filler() const;
   [[nodiscard]] bool is_header() const;
   [[nodiscard]] bool repeats_header() const;
+  [[nodiscard]] bool is_remark() const;
   [[nodiscard]] bool is_cut_short() const;
   void adopt_header();
   void check_width() const;

@@ -62,6 +62,7 @@ RowStream::RowStream(std::filesystem::path file, const Schema& schema) : file_(s
   position_ = header.offset;
   line_ = header.line;
   separator_ = header.separator;
+  lacks_first_heading_ = header.lacks_first_heading;
   splitter_.emplace(separator_);
   take(split_batch({}));
 }

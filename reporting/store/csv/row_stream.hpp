@@ -32,6 +32,7 @@ class RowStream {
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] bool lacks_first_heading() const { return lacks_first_heading_; }
   /// Whether the file begins with the schema's names, spelled as gpubench writes them.
   [[nodiscard]] bool has_plain_header() const { return plain_header_; }
   /// At the end: a last line that stops inside a quoted field, and so was not given as a row.
@@ -54,6 +55,7 @@ class RowStream {
   std::filesystem::path file_;
   char separator_ = ',';
   bool plain_header_ = false;
+  bool lacks_first_heading_ = false;
   Batch batch_;
   std::size_t given_ = 0;  ///< Of `batch_`.
 

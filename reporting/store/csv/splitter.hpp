@@ -18,6 +18,7 @@ class CsvSplitter {
  public:
   enum class State { Unfinished, Row, BadQuote, OpenQuote, FieldTooLong, TooManyFields };
 
+  /// A space stands for any run of spaces and tabs, as between aligned columns.
   explicit CsvSplitter(char separator);
   CsvSplitter(const CsvSplitter&) = delete;
   CsvSplitter& operator=(const CsvSplitter&) = delete;
@@ -32,9 +33,11 @@ class CsvSplitter {
 
  private:
   static void on_field(void* bytes, std::size_t size, void* self);
+  static void on_aligned_field(void* bytes, std::size_t size, void* self);
   static void on_row(int terminator, void* self);
 
   std::unique_ptr<csv_parser> parser_;
+  bool is_aligned_;
   CsvRow* row_ = nullptr;
   State state_ = State::Unfinished;
 };

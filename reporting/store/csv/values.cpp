@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "reporting/store/csv/formula_guard.hpp"
+#include "reporting/store/file_error.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -76,8 +77,7 @@ void CsvValues::text(std::size_t column, std::string& text) const {
   }
 }
 
-std::optional<std::int64_t> CsvValues::integer(std::size_t column) const {
-  const std::string_view field = trimmed(reader_.field(column));
+std::optional<std::int64_t> CsvValues::integer(std::size_t column, std::string_view field) const {
   if (is_missing(field)) {
     return std::nullopt;
   }
@@ -104,8 +104,7 @@ std::optional<std::int64_t> CsvValues::integer(std::size_t column) const {
   return value;
 }
 
-std::optional<double> CsvValues::number(std::size_t column) {
-  const std::string_view field = trimmed(reader_.field(column));
+std::optional<double> CsvValues::number(std::size_t column, std::string_view field) {
   if (is_missing(field)) {
     return std::nullopt;
   }
@@ -126,6 +125,8 @@ std::optional<double> CsvValues::number(std::size_t column) {
   }
   if (mark != nowhere) {
     note_mark(field, mark);
+  } else {
+    has_whole_number_ = true;
   }
   return value;
 }
@@ -142,10 +143,25 @@ std::optional<bool> CsvValues::flag(std::size_t column) const {
   return value;
 }
 
+void CsvValues::require_clear_marks(const std::filesystem::path& file) const {
+  const Mark& decimal = reader_.separator() == ';' ? comma_ : point_;
+  for (const Mark* mark : {&point_, &comma_}) {
+    if (mark->used && !mark->is_decimal && has_whole_number_ &&
+        (mark != &decimal || mark->pads_with_zero)) {
+      throw FileError(file, mark->doubtful_line,
+                      fmt::format("\"{}\" stands among whole numbers, so its mark may separate "
+                                  "thousands or decimals; write no thousands separators, or give "
+                                  "every time its decimals",
+                                  mark->doubtful));
+    }
+  }
+}
+
 /// Where both marks are in use, "1.234" may be a thousand times what it seems.
 void CsvValues::note_mark(std::string_view field, std::size_t place) {
   Mark& mark = field[place] == '.' ? point_ : comma_;
   mark.used = true;
+  mark.pads_with_zero = mark.pads_with_zero || field.ends_with('0');
   mark.is_decimal = mark.is_decimal || !could_group_thousands(field, place);
   if (mark.doubtful.empty() && could_group_thousands(field, place)) {
     mark.doubtful = field;

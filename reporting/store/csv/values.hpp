@@ -20,14 +20,19 @@ class CsvValues {
 
   /// Assigns, so that a streamed record keeps its memory.
   void text(std::size_t column, std::string& text) const;
-  [[nodiscard]] std::optional<std::int64_t> integer(std::size_t column) const;
-  [[nodiscard]] std::optional<double> number(std::size_t column);
-  [[nodiscard]] std::optional<bool> flag(std::size_t column) const;
-  /// In a file with semicolons, where every point so far could separate thousands: the first such
-  /// field. Otherwise empty.
-  [[nodiscard]] std::string doubtful_point() const {
-    return reader_.separator() == ';' && !point_.is_decimal ? point_.doubtful : "";
+  [[nodiscard]] std::optional<std::int64_t> integer(std::size_t column) const {
+    return integer(column, trimmed(reader_.field(column)));
   }
+  [[nodiscard]] std::optional<double> number(std::size_t column) {
+    return number(column, trimmed(reader_.field(column)));
+  }
+  /// `field` is the part of the column's field that is the number.
+  [[nodiscard]] std::optional<std::int64_t> integer(std::size_t column,
+                                                    std::string_view field) const;
+  [[nodiscard]] std::optional<double> number(std::size_t column, std::string_view field);
+  [[nodiscard]] std::optional<bool> flag(std::size_t column) const;
+  /// At the end: refuses a file whose "1.200", among whole numbers, may be twelve hundred.
+  void require_clear_marks(const std::filesystem::path& file) const;
 
  private:
   /// How a file has used a point, or a comma, in its numbers.
@@ -36,6 +41,7 @@ class CsvValues {
     bool is_decimal = false;
     std::string doubtful;  ///< The first field in which it could be a thousands separator.
     std::size_t doubtful_line = 0;
+    bool pads_with_zero = false;  ///< As nothing does that also writes whole numbers bare.
   };
 
   void note_mark(std::string_view field, std::size_t place);
@@ -43,6 +49,7 @@ class CsvValues {
   const CsvReader& reader_;
   Mark point_;
   Mark comma_;
+  bool has_whole_number_ = false;
 };
 
 }  // namespace gpubench::reporting

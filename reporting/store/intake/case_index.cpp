@@ -85,6 +85,17 @@ std::set<RowGroup*> CaseIndex::earlier_versions_of(const RowGroup& group) {
   return versions;
 }
 
+bool CaseIndex::shares_case_with_other_file(const RowGroup& group) const {
+  return std::ranges::any_of(group.cases, [&](const auto& entry) {
+    const auto known = cases_.find({group.dataset, group.machine, entry.first});
+    return known != cases_.end() &&
+           std::ranges::any_of(known->second.groups, [&](const RowGroup* other) {
+             return !other->source_file.empty() && other->source_file != group.source_file &&
+                    other->contents != group.contents;
+           });
+  });
+}
+
 std::int64_t CaseIndex::run_number_of(const RowGroup& group, const scaling::Sample& row) {
   Case& known = case_of(group, {row.task, row.variant, row.size});
   if (stored_.contains(&group) && !known.has_lost_rows) {

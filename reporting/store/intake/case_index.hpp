@@ -25,6 +25,8 @@ class CaseIndex {
 
   /// The groups from the same source file that have one of this group's cases.
   [[nodiscard]] std::set<RowGroup*> earlier_versions_of(const RowGroup& group);
+  /// Whether other rows of someone's timings, not a copy of these, have one of this group's cases.
+  [[nodiscard]] bool shares_case_with_other_file(const RowGroup& group) const;
   /// Whether rows that the folder has stored must leave that raw file.
   [[nodiscard]] bool loses_rows(scaling::Dataset dataset) const {
     return losing_.contains(dataset);

@@ -14,32 +14,33 @@ namespace fs = std::filesystem;
 using scaling::Dataset;
 using scaling::Study;
 
-/// The rows that a raw file has, and those that it gains, as gpubench spells them.
-struct Spelling {
-  std::string header;
-  std::function<std::string()> stored_rows;
-  std::function<std::string()> added_rows;
-};
-
+/// The rows that the folder has stored, or those that it gains.
 template <typename Fields>
-Spelling spelling_of(const RecordList<Fields>& list, std::size_t stored) {
+std::string rows_in(const RecordList<Fields>& list, std::size_t stored, bool is_stored) {
   const auto& records = list.records();
   const auto middle = records.begin() + static_cast<std::ptrdiff_t>(stored);
-  return {header_of(Fields{}),
-          [&records, middle] { return rows_of(Fields{}, {records.begin(), middle}); },
-          [&records, middle] { return rows_of(Fields{}, {middle, records.end()}); }};
+  return is_stored ? rows_of(Fields{}, {records.begin(), middle})
+                   : rows_of(Fields{}, {middle, records.end()});
+}
+
+std::string header_for(Dataset dataset) {
+  if (dataset == Study::Batch) {
+    return header_of(JobFields{});
+  }
+  return dataset == Study::Limits ? header_of(LimitFields{})
+                                  : header_of(SampleFields{scaling::is_weak(dataset.study)});
 }
 
 }  // namespace
 
-std::string Intake::rows_from(const RowGroups& groups, Dataset dataset) {
-  std::string csv;
+void Intake::write_rows(const RowGroups& groups, Dataset dataset, RawFileDraft& draft) {
   const auto rows = groups.source.rows.find(dataset);
   if (rows == groups.source.rows.end()) {
-    return csv;
+    return;
   }
   const bool is_stored = &groups == &inputs_.front();
   scaling::Sample written;
+  std::string csv;
   rows->second.for_each([&](const scaling::Sample& row, std::size_t /*line*/) {
     const RowGroup& group = groups.of(dataset, row);
     if (!group.cases.contains({row.task, row.variant, row.size})) {
@@ -52,47 +53,44 @@ std::string Intake::rows_from(const RowGroups& groups, Dataset dataset) {
       written.run_id = group.run_id;
       written.source_file = group.source_file;
     }
+    csv.clear();
     append_row(csv, SampleFields{scaling::is_weak(dataset.study)}, written);
+    draft.add(csv);
   });
-  return csv;
 }
 
-std::optional<std::string> Intake::new_contents(Dataset dataset) {
-  Spelling spelling{header_of(SampleFields{scaling::is_weak(dataset.study)}),
-                    [&] { return rows_from(inputs_.front(), dataset); },
-                    [&] {
-                      std::string csv;
-                      for (std::size_t index = 1; index < inputs_.size(); ++index) {
-                        csv += rows_from(inputs_[index], dataset);
-                      }
-                      return csv;
-                    }};
-  if (dataset == Study::Batch) {
-    spelling = spelling_of(jobs_, inputs_.front().source.jobs.size());
-  } else if (dataset == Study::Limits) {
-    spelling = spelling_of(limits_, inputs_.front().source.limits.size());
-  }
-  const fs::path file = folder_ / raw_file(dataset);
+bool Intake::write_raw_file(Dataset dataset, FolderChange& change) {
   const auto stored = stored_files_.find(dataset);
-  std::string csv = spelling.header;
+  RawFileDraft draft(change, std::string(raw_file(dataset)), header_for(dataset),
+                     stored != stored_files_.end());
+  const auto add_rows = [&](bool is_stored) {
+    const Source& own = inputs_.front().source;
+    if (dataset == Study::Batch) {
+      draft.add(rows_in(jobs_, own.jobs.size(), is_stored));
+    } else if (dataset == Study::Limits) {
+      draft.add(rows_in(limits_, own.limits.size(), is_stored));
+    }
+    for (const RowGroups& input : inputs_) {
+      if ((&input == &inputs_.front()) == is_stored) {
+        write_rows(input, dataset, draft);
+      }
+    }
+  };
   if (stored != stored_files_.end()) {
+    const fs::path file = folder_ / raw_file(dataset);
     const FileState& state = stored->second;
     state.add_notes(file, notes_);
     if (!state.appendable || cases_.loses_rows(dataset)) {
-      csv += spelling.stored_rows();
+      add_rows(true);
     } else if (state.has_rows) {
-      csv = read_bytes(file, state.cut ? state.cut->offset : std::string::npos);
-      csv += csv.ends_with('\n') ? "" : "\n";
+      draft.begin_with_stored(state.cut ? state.cut->offset : max_file_bytes);
     }
     if (!state.appendable && state.has_rows) {
       notes_.push_back(located(file, 0, "rewritten with gpubench's columns"));
     }
   }
-  csv += spelling.added_rows();
-  if (csv.size() > max_file_bytes - max_field_bytes) {
-    throw FileError(file, "more rows would take it over the limit of 1 GiB");
-  }
-  return csv == spelling.header ? std::nullopt : std::optional(std::move(csv));
+  add_rows(false);
+  return draft.finish();
 }
 
 std::vector<std::string> Intake::commit() {
@@ -104,15 +102,12 @@ std::vector<std::string> Intake::commit() {
   FolderChange change(folder_);
   std::set<Dataset> to_history = leaving_;
   for (const Dataset dataset : extended_) {
-    const std::optional<std::string> contents = new_contents(dataset);
-    const std::string before =
-        stored_files_.contains(dataset) ? read_bytes(folder_ / raw_file(dataset)) : "";
-    if (stored_files_.contains(dataset) && !(contents && contents->starts_with(before))) {
+    if (write_raw_file(dataset, change)) {
       to_history.insert(dataset);
     }
-    if (contents && *contents != before) {
-      change.write(raw_file(dataset), *contents);
-    }
+  }
+  if (sides_ != read_sides(folder_)) {
+    change.write(sides_file, sides_csv(sides_));
   }
   move_to_history(change, to_history, before_);
 

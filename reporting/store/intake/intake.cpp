@@ -95,7 +95,8 @@ std::optional<std::string> task_of_other_code(const RunRecord& run, const RunRec
 Intake::Intake(fs::path folder, std::set<Dataset> leaving)
     : folder_(std::move(folder)),
       leaving_(std::move(leaving)),
-      before_(read_shared_records(folder_)) {
+      before_(read_shared_records(folder_)),
+      sides_(read_sides(folder_)) {
   if (leaving_.contains(Study::Strong)) {
     leaving_.insert(scaling::gpu_results_dataset);
   }
@@ -221,15 +222,28 @@ void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
     }
     return records;
   };
-  std::int64_t repeats = jobs_.add(with_machines(source.jobs)) +
-                         limits_.add(with_machines(source.limits)) +
-                         skips_.add(with_machines(source.skips));
+  std::int64_t repeats =
+      jobs_.add(with_machines(source.jobs)) + limits_.add(with_machines(source.limits));
   if (with_machines(input.groups).size() == 1) {
     remove_under_other_flags(input.groups.front());
   }
+  with_machines(source.skips);
   for (RowGroup& group : input.groups) {
+    const std::string stated_machine = group.machine;
+    if (group.is_from_source_file && !unnamed.machine) {
+      keep_apart_from_other_files(group);
+    }
+    for (scaling::Skip& skip : source.skips) {
+      if (skip.kind == scaling::SkipKind::NoTime && skip.run_id.empty() &&
+          skip.machine == stated_machine) {
+        skip.run_id = group.run_id;
+        skip.machine = group.machine;
+      }
+    }
     repeats += add_group(group);
   }
+  repeats += skips_.add(source.skips);
+  add_sides(input);
   if (repeats > 0) {
     repeats_ += repeats;
     repeating_sources_.push_back(source.path);
@@ -268,6 +282,52 @@ void Intake::add_run(const RunRecord& run, const fs::path& file) {
   }
   machines_.add(run);
   runs_.push_back(run);
+}
+
+/// Two files that name one host may be two builds, or two days. They are not runs of one case.
+void Intake::keep_apart_from_other_files(RowGroup& group) {
+  const std::string stated = group.machine;
+  for (int copy = 2; cases_.shares_case_with_other_file(group); ++copy) {
+    group.machine = numbered(stated, copy);
+  }
+  if (group.machine != stated) {
+    notes_.push_back(
+        located(group.file, 0,
+                fmt::format(R"(another file has some of its cases on machine "{0}", so )"
+                            R"(its rows are of "{1}"; --machine pools files)",
+                            stated, group.machine)));
+  }
+}
+
+/// What the folder remembers of a variant would override the side of the rows that come in.
+void Intake::add_sides(const RowGroups& input) {
+  const auto is_stored = [this](const std::string& variant) {
+    return std::ranges::any_of(inputs_.front().groups, [&](const RowGroup& group) {
+      return std::ranges::any_of(group.cases, [&](const auto& entry) {
+        return entry.first.variant == variant && takes_stated_side(entry.second.rows);
+      });
+    });
+  };
+  for (const RowGroup& group : input.groups) {
+    for (const auto& [key, held] : group.cases) {
+      const auto stated = sides_.find(key.variant);
+      if (stated == sides_.end() || group.source_file.empty() || !held.rows.side_stated ||
+          stated->second == held.rows.device_type || input.source.left_out.contains(key.variant)) {
+        continue;
+      }
+      if (is_stored(key.variant)) {
+        throw FileError(group.file,
+                        fmt::format("it has {0} on the {1}, and the folder's {2} does not; correct "
+                                    "that with --recalc {3}, or use another --results-dir",
+                                    key.variant, name_of(held.rows.device_type), sides_file,
+                                    flag_of(held.rows.device_type)));
+      }
+      sides_.erase(stated);
+    }
+  }
+  for (const std::string& variant : input.source.left_out) {
+    sides_[variant] = std::nullopt;
+  }
 }
 
 /// A file that is read again with another --task or --machine still counts once.
@@ -323,6 +383,11 @@ std::int64_t Intake::add_group(RowGroup& group) {
 void Intake::remove_group(RowGroup& group) {
   cases_.remove(group);
   machines_.remove(group);
+  if (!group.source_file.empty()) {
+    skips_.erase_if([&group](const scaling::Skip& skip) {
+      return skip.run_id == group.run_id && skip.machine == group.machine;
+    });
+  }
 }
 
 void Intake::replace(Dataset dataset, const std::set<std::string>& machines) {

@@ -13,6 +13,7 @@
 #include "reporting/store/history.hpp"
 #include "reporting/store/intake/case_index.hpp"
 #include "reporting/store/intake/machine_names.hpp"
+#include "reporting/store/intake/raw_file_draft.hpp"
 #include "reporting/store/intake/record_list.hpp"
 
 namespace gpubench::reporting {
@@ -67,19 +68,22 @@ class Intake {
   void add(RowGroups& input, const Unnamed& unnamed, bool is_alone);
   [[nodiscard]] Renamed add_runs(Source& source);
   void add_run(const scaling::RunRecord& run, const std::filesystem::path& file);
+  void keep_apart_from_other_files(RowGroup& group);
+  void add_sides(const RowGroups& input);
   void remove_under_other_flags(const RowGroup& group);
   [[nodiscard]] std::int64_t add_group(RowGroup& group);
   void remove_group(RowGroup& group);
   void add_settings(scaling::Dataset dataset, const scaling::SettingsByTask& settings,
                     const std::filesystem::path& file);
-  /// Those of the cases that its groups have kept, with no header.
-  [[nodiscard]] std::string rows_from(const RowGroups& groups, scaling::Dataset dataset);
-  /// Of the whole raw file; none if it would have no rows.
-  [[nodiscard]] std::optional<std::string> new_contents(scaling::Dataset dataset);
+  /// Those of the cases that its groups have kept.
+  void write_rows(const RowGroups& groups, scaling::Dataset dataset, RawFileDraft& draft);
+  /// Returns whether the file that is there would lose a byte.
+  [[nodiscard]] bool write_raw_file(scaling::Dataset dataset, FolderChange& change);
 
   std::filesystem::path folder_;
   std::set<scaling::Dataset> leaving_;
   SharedRecords before_;
+  StatedSides sides_;
   std::map<scaling::Dataset, FileState> stored_files_;  ///< The raw files that stay.
   std::deque<RowGroups> inputs_;                        ///< The folder's own rows come first.
   std::set<scaling::Dataset> extended_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reporting/store/records/codec.hpp"
@@ -31,6 +32,13 @@ class RecordList {
       }
     }
     return repeats;
+  }
+
+  void erase_if(const auto& is_unwanted) {
+    std::vector<Record> wanted = std::exchange(records_, {});
+    std::erase_if(wanted, is_unwanted);
+    kept_.clear();
+    add(wanted);
   }
 
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }

@@ -20,6 +20,11 @@ Source source_of(const fs::path& path, Saved saved) {
                 .limits = std::move(saved.limits.records),
                 .skips = std::move(saved.skips.records),
                 .notes = std::move(saved.notes)};
+  for (const auto& [variant, side] : saved.sides) {
+    if (!side) {
+      source.left_out.insert(variant);
+    }
+  }
   for (RawFile& file : saved.raw_files) {
     file.cases = {};
     source.rows[file.dataset] = {
@@ -28,25 +33,8 @@ Source source_of(const fs::path& path, Saved saved) {
   return source;
 }
 
-Source source_of(Timings timings, scaling::Dataset dataset) {
-  for (scaling::RunRecord& run : timings.runs) {
-    run.study = dataset.study;
-    run.origin = dataset.origin;
-  }
-  const auto samples = std::make_shared<std::vector<scaling::Sample>>(std::move(timings.samples));
-  const auto for_each = [samples](const Source::Visit& visit) {
-    for (const scaling::Sample& sample : *samples) {
-      visit(sample, 0);
-    }
-  };
-  return {.path = timings.file,
-          .rows = {{dataset, {timings.file, for_each}}},
-          .settings = {{dataset, std::move(timings.settings)}},
-          .runs = std::move(timings.runs),
-          .notes = std::move(timings.notes)};
-}
-
 Source gpu_results_source(Timings timings, const std::set<std::string>& own_machines) {
+  constexpr scaling::Dataset dataset = scaling::gpu_results_dataset;
   const auto set_apart = [&own_machines](std::string& run_id, std::string& machine) {
     constexpr std::string_view prefix = "imported-";
     if (!run_id.empty() && !run_id.starts_with(prefix) && !run_id.starts_with(merged_id_prefix)) {
@@ -59,8 +47,19 @@ Source gpu_results_source(Timings timings, const std::set<std::string>& own_mach
   }
   for (scaling::RunRecord& run : timings.runs) {
     set_apart(run.id, run.machine.name);
+    run.study = dataset.study;
+    run.origin = dataset.origin;
   }
-  return source_of(std::move(timings), scaling::gpu_results_dataset);
+  const auto samples = std::make_shared<std::vector<scaling::Sample>>(std::move(timings.samples));
+  const auto for_each = [samples](const Source::Visit& visit) {
+    for (const scaling::Sample& sample : *samples) {
+      visit(sample, 0);
+    }
+  };
+  return {.rows = {{dataset, {{}, for_each}}},
+          .settings = {{dataset, std::move(timings.settings)}},
+          .runs = std::move(timings.runs),
+          .notes = std::move(timings.notes)};
 }
 
 std::string label_of(const fs::path& path) {

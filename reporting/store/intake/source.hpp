@@ -13,9 +13,8 @@
 
 namespace gpubench::reporting {
 
-/// Rows that are in memory: a file of someone's timings, or the GPU rows of --gpu-results.
+/// The GPU rows of --gpu-results, which are few and are kept in memory.
 struct Timings {
-  std::filesystem::path file;            ///< Empty if they come from several.
   std::vector<scaling::Sample> samples;  ///< Their run numbers are for the store to give.
   scaling::SettingsByTask settings;
   std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
@@ -36,15 +35,15 @@ struct Source {
   std::vector<scaling::RunRecord> runs;
   std::vector<scaling::BatchJob> jobs;
   std::vector<scaling::Limit> limits;
-  std::vector<scaling::Skip> skips;
+  std::vector<scaling::Skip> skips;  ///< An import's get the run's id that its rows get.
+  std::set<std::string> left_out;    ///< The variants that a person put on neither side.
   std::vector<std::string> notes;
 };
 
 /// The records of a folder or a raw file. Its rows stay on the disk.
 [[nodiscard]] Source source_of(const std::filesystem::path& path, Saved saved);
-[[nodiscard]] Source source_of(Timings timings, scaling::Dataset dataset = {});
 
-/// As `source_of`, with names that keep the rows apart from those of the folder's `own_machines`,
+/// With names that keep the rows apart from those of the folder's `own_machines`,
 /// even when they are a copy of them.
 [[nodiscard]] Source gpu_results_source(Timings timings, const std::set<std::string>& own_machines);
 

@@ -157,7 +157,7 @@ void FieldReader::read(std::optional<scaling::Precision>& precision) const {
 void FieldReader::read(std::optional<scaling::SkipKind>& kind) const {
   using enum scaling::SkipKind;
   kind = named(trimmed(reader_.field(column_)),
-               {Failed, Behind, TooSlow, Memory, ThreadLimit, Unavailable});
+               {Failed, Behind, TooSlow, Memory, ThreadLimit, Unavailable, NoTime});
 }
 
 bool FieldReader::read_new_name(Name& name) const {

@@ -32,6 +32,7 @@ class FieldReader {
     bool exact = false;
   };
 
+  static void read() {}  ///< A column that the caller reads.
   void read(std::string& text) const { values_.text(column_, text); }
   void read(std::optional<std::int64_t>& integer) const { integer = values_.integer(column_); }
   void read(std::optional<double>& number) { number = values_.number(column_); }

@@ -1,13 +1,14 @@
 #include "reporting/store/records/infer_facts.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/store/records/known_tasks.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/text.hpp"
 #include "reporting/text/words.hpp"
 
@@ -21,16 +22,11 @@ using scaling::VariantFacts;
 
 /// All that a variant's name says or suggests.
 struct NameReading {
-  std::optional<DeviceType> known_side;
-  DeviceType side;
   std::optional<VariantFacts> known;
   NameParts parts;
 
   NameReading(std::string_view variant, bool known_task)
-      : known_side(reporting::known_side(variant)),
-        side(known_side ? *known_side : guess_side(variant)),
-        known(known_variant(variant, known_task)),
-        parts(split_name(variant)) {}
+      : known(known_variant(variant, known_task)), parts(split_name(variant)) {}
 };
 
 /// Returns whether it guessed a count of threads.
@@ -71,11 +67,47 @@ bool complete(VariantFacts& facts, const std::string& variant, DeviceType side,
   return guessed;
 }
 
+/// Gives each case whose rows state no side the one that the person stated, or that the names of
+/// its task's variants show.
+void add_sides(std::vector<CaseSamples>& cases, const StatedSides& stated) {
+  using Sides = std::map<std::string_view, std::optional<DeviceType>>;
+  std::map<std::string_view, Sides> tasks;
+  for (CaseSamples& measured : cases) {
+    const auto found = takes_stated_side(measured) ? stated.find(measured.variant) : stated.end();
+    measured.is_left_out = found != stated.end() && !found->second;
+    if (measured.is_left_out) {
+      continue;
+    }
+    measured.device_type = found == stated.end() ? measured.device_type : *found->second;
+    measured.side_known = measured.side_stated || found != stated.end();
+    if (const auto [side, is_new] = tasks[measured.task].try_emplace(measured.variant); is_new) {
+      side->second = measured.side_known ? measured.device_type : side_in(measured.variant);
+    }
+  }
+  for (auto& [task, sides] : tasks) {
+    std::vector<NamedSide> variants;
+    for (const auto& [variant, side] : sides) {
+      variants.push_back({variant, side});
+    }
+    complete_sides(variants, true);
+    for (const NamedSide& variant : variants) {
+      sides[variant.name] = variant.side;
+    }
+  }
+  for (CaseSamples& measured : cases) {
+    if (!measured.side_known) {
+      const std::optional<DeviceType> side = tasks[measured.task][measured.variant];
+      measured.side_known = side.has_value();
+      measured.device_type = side.value_or(DeviceType::Cpu);
+    }
+  }
+}
+
 class Inference {
  public:
   Inference(const scaling::SettingsByTask& settings, const std::vector<scaling::RunRecord>& runs,
-            const StatedSides& sides, Guesses& guesses)
-      : settings_(&settings), sides_(&sides), guesses_(&guesses) {
+            Guesses& guesses)
+      : settings_(&settings), guesses_(&guesses) {
     for (const scaling::RunRecord& run : runs) {
       for (const auto& [task, facts] : run.tasks) {
         recorded_[{run.id, task}] = &facts;
@@ -88,7 +120,6 @@ class Inference {
     const scaling::TaskModel* model =
         record == recorded_.end() ? known_task(measured.task) : nullptr;
     const NameReading& name = reading_of(measured.variant, model != nullptr);
-    add_side(measured, name);
     if (complete(measured.facts, measured.variant, measured.device_type, name)) {
       guesses_->thread_counts.insert(measured.variant);
     }
@@ -126,20 +157,6 @@ class Inference {
     return names_.try_emplace({variant, known_task}, variant, known_task).first->second;
   }
 
-  void add_side(CaseSamples& measured, const NameReading& name) {
-    if (measured.side_stated) {
-      return;
-    }
-    if (const auto stated = sides_->find(measured.variant); stated != sides_->end()) {
-      measured.device_type = stated->second;
-      return;
-    }
-    measured.device_type = name.side;
-    guesses_->any_side = guesses_->any_side || !name.known_side;
-    (name.side == DeviceType::Gpu ? guesses_->gpu_variants : guesses_->cpu_variants)
-        .insert(measured.variant);
-  }
-
   void add_known_problem(CaseSamples& measured, const scaling::TaskModel& model,
                          const NameReading& name) {
     const auto settings = settings_->find(measured.task);
@@ -168,7 +185,6 @@ class Inference {
   }
 
   const scaling::SettingsByTask* settings_;
-  const StatedSides* sides_;
   Guesses* guesses_;
   /// By run and task.
   std::map<std::pair<std::string_view, std::string_view>, const scaling::TaskFacts*> recorded_;
@@ -197,39 +213,23 @@ SkipKind kind_of_reason(std::string_view reason) {
   return SkipKind::Unavailable;
 }
 
-std::string names_text(const std::set<std::string>& variants) {
-  std::vector<std::string> names;
-  names.reserve(variants.size());
-  for (const std::string& variant : variants) {
-    names.push_back(name_text(variant));
-  }
-  return names.empty() ? "none" : listed(names, 12);
-}
-
 }  // namespace
 
 std::string Guesses::note() const {
-  std::vector<std::string> sentences;
-  if (any_side) {
-    sentences.push_back(fmt::format(
-        "guessed from their names, on the CPU: {}; on a GPU: {}. If that is wrong, add a "
-        "DeviceType column, or name the GPU's with --gpu-variants LIST",
-        names_text(cpu_variants), names_text(gpu_variants)));
-  }
-  if (!thread_counts.empty()) {
-    sentences.push_back(
-        fmt::format("{} number that ends {} is taken for a count of threads; a Threads or Family "
-                    "column overrides that",
-                    sentences.empty() ? "the" : "The", names_text(thread_counts)));
-  }
-  return printable(fmt::to_string(fmt::join(sentences, ". ")));
+  std::vector<std::string> names;
+  std::ranges::transform(thread_counts, std::back_inserter(names), name_text);
+  return names.empty() ? ""
+                       : printable(fmt::format("The number that ends {} is taken for a count of "
+                                               "threads; a Threads or Family column overrides that",
+                                               listed(names, 12)));
 }
 
 scaling::FactsByTask infer_facts(std::vector<CaseSamples>& cases,
                                  const scaling::SettingsByTask& settings,
                                  const std::vector<scaling::RunRecord>& runs,
                                  const StatedSides& sides, Guesses& guesses) {
-  Inference inference(settings, runs, sides, guesses);
+  add_sides(cases, sides);
+  Inference inference(settings, runs, guesses);
   for (CaseSamples& measured : cases) {
     inference.add(measured);
   }
@@ -243,7 +243,7 @@ void infer_facts(scaling::Skip& skip) {
     skip.kind = kind_of_reason(skip.reason);
   }
   const NameReading name(skip.variant, known_task(skip.task) != nullptr);
-  skip.device_type = skip.device_type.value_or(name.side);
+  skip.device_type = skip.device_type.value_or(side_in(skip.variant).value_or(DeviceType::Cpu));
   complete(skip.facts, skip.variant, *skip.device_type, name);
 }
 

@@ -15,9 +15,6 @@ namespace gpubench::reporting {
 
 /// What was taken from the spelling of variants' names.
 struct Guesses {
-  bool any_side = false;  ///< Otherwise every name below is one whose side is known.
-  std::set<std::string> cpu_variants;
-  std::set<std::string> gpu_variants;
   std::set<std::string> thread_counts;  ///< The variants whose last number was taken for one.
 
   /// Empty if nothing was guessed.

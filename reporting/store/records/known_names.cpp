@@ -5,6 +5,7 @@
 #include <charconv>
 #include <span>
 
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
@@ -52,63 +53,17 @@ constexpr auto later_words =
     std::to_array<std::string_view>({"Tuned", "Library", "Pinned", "NoP2p", "Portable", "Avx",
                                      "Ept", "Cuda", "OpenCL", "CPU", "ComputeSharp"});
 
-constexpr auto gpu_words = std::to_array<std::string_view>(
-    {"gpu",      "gpgpu",    "igpu",     "dgpu",    "webgpu", "wgpu",    "cuda",     "pycuda",
-     "cupy",     "cublas",   "cublaslt", "cufft",   "cudnn",  "cudf",    "cuml",     "cusolver",
-     "cusparse", "curand",   "cutensor", "cutlass", "cub",    "thrust",  "tensorrt", "triton",
-     "opencl",   "pyopencl", "ocl",      "clblast", "hip",    "hipblas", "hipfft",   "rocm",
-     "rocblas",  "rocfft",   "vulkan",   "metal",   "nvidia", "geforce", "radeon",   "rtx",
-     "gtx",      "v100",     "a100",     "h100",    "h200"});
-
 /// A number after one of these is a parameter of the code, not a count of threads.
-constexpr auto parameter_words = std::to_array<std::string_view>(
-    {"tile",      "tiles",     "tiled",   "block",  "blocks",  "blocked", "unroll",   "unrolled",
-     "chunk",     "chunks",    "chunked", "batch",  "batched", "size",    "tilesize", "blocksize",
-     "chunksize", "batchsize", "width",   "stride", "depth",   "radix",   "order",    "bit",
-     "bits",      "avx",       "sse",     "fp",     "float",   "int",     "v",        "version"});
+constexpr std::string_view parameter_words =
+    "tile tiles tiled block blocks blocked unroll unrolled chunk chunks chunked batch batched size "
+    "tilesize blocksize chunksize batchsize width stride depth radix order bit bits avx sse fp "
+    "float int v version";
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
-bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
-
-/// Whether a word can end, and another begin, before the letter at `place`: "Sort|Cuda",
-/// "BM|Cuda", "CUDA|naive", "cuda|2".
-bool is_word_edge(std::string_view name, std::size_t place) {
-  if (place == 0 || place == name.size()) {
-    return true;
-  }
-  const char before = name[place - 1];
-  const char after = name[place];
-  if (is_lower(before)) {
-    return !is_lower(after);
-  }
-  if (is_upper(before) && is_upper(after)) {
-    return place + 1 < name.size() && is_lower(name[place + 1]);
-  }
-  if (is_upper(before) && is_lower(after)) {
-    return place >= 2 && is_upper(name[place - 2]);
-  }
-  return !is_digit(before) || !is_digit(after);
-}
-
-bool has_word_at(std::string_view name, std::size_t place, std::string_view word) {
-  return equal_ignoring_case(name.substr(place, word.size()), word) && is_word_edge(name, place) &&
-         is_word_edge(name, place + word.size());
-}
-
-bool has_word(std::string_view name, std::string_view word) {
-  for (std::size_t place = 0; place + word.size() <= name.size(); ++place) {
-    if (has_word_at(name, place, word)) {
-      return true;
-    }
-  }
-  return false;
-}
 
 bool ends_with_parameter_word(std::string_view name) {
-  return std::ranges::any_of(parameter_words, [name](std::string_view word) {
-    return word.size() <= name.size() && has_word_at(name, name.size() - word.size(), word);
-  });
+  const std::vector<std::string_view> words = words_of(name);
+  return !words.empty() && name.ends_with(words.back()) && is_among(words.back(), parameter_words);
 }
 
 bool begins_with(std::string_view text, std::string_view word) {
@@ -167,28 +122,6 @@ const KnownFamily* family_of(const NameParts& parts) {
   return known ? family : nullptr;
 }
 
-constexpr auto card_words = std::to_array<std::string_view>(
-    {"nvidia", "geforce", "rtx", "gtx", "quadro", "tesla", "radeon", "p100", "v100", "a100", "h100",
-     "h200", "b200", "mi250", "mi300"});
-
-/// As a command does with "--no-gpu", "--cuda=false" or "CUDA_VISIBLE_DEVICES=".
-bool turns_gpu_off(std::string_view variant) {
-  std::string name = lower_case(std::string(variant)) + ' ';
-  std::ranges::replace_if(
-      name, [](char mark) { return mark == '-' || mark == '_' || mark == '='; }, ' ');
-  name.insert(0, " ");
-  const auto has = [&name](const std::string& words) {
-    return name.find(words) != std::string::npos;
-  };
-  for (const std::string word : {"gpu", "cuda", "opencl"}) {
-    if (has(" no " + word) || has(" without " + word) || has(" disable " + word) ||
-        has(word + " false ") || has(word + " off ")) {
-      return true;
-    }
-  }
-  return has("visible devices  ") || has("visible devices \"\"") || has("visible devices ''");
-}
-
 }  // namespace
 
 void respell_variant(std::string& variant) {
@@ -209,15 +142,6 @@ std::optional<DeviceType> known_side(std::string_view variant) {
   }
   return leading_word(variant, gpu_prefixes).empty() ? std::nullopt
                                                      : std::optional(DeviceType::Gpu);
-}
-
-DeviceType guess_side(std::string_view variant) {
-  const auto is_there = [variant](std::string_view word) { return has_word(variant, word); };
-  // Within a longer name, these two are as likely a count of threads or a level.
-  const bool is_card = std::ranges::any_of(card_words, is_there) ||
-                       equal_ignoring_case(variant, "t4") || equal_ignoring_case(variant, "l4");
-  const bool on_gpu = is_card || std::ranges::any_of(gpu_words, is_there);
-  return on_gpu && !is_there("cpu") && !turns_gpu_off(variant) ? DeviceType::Gpu : DeviceType::Cpu;
 }
 
 std::optional<VariantFacts> known_variant(std::string_view variant, bool known_task) {

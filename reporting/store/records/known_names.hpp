@@ -1,6 +1,6 @@
 #pragma once
 
-// The only code that looks inside a variant's name, for rows that do not state their facts.
+// What gpubench's own variant names say, for rows that do not state their facts.
 // Later variants state their own, so the list of gpubench's names does not grow.
 
 #include <optional>
@@ -16,9 +16,6 @@ void respell_variant(std::string& variant);
 
 /// The side of one of release 1's names, or of one that begins "GPU_" or "ILGPU_".
 [[nodiscard]] std::optional<scaling::DeviceType> known_side(std::string_view variant);
-
-/// For any other: a GPU if a word of the name is one such as "cuda", and none is "cpu".
-[[nodiscard]] scaling::DeviceType guess_side(std::string_view variant);
 
 /// What a name says for certain, if it is one of release 1's or of the thesis suite's. Under a
 /// task that is not gpubench's, "Simd_4" is someone else's code, and its effort is unknown.

@@ -209,12 +209,11 @@ void for_each_sample(const RawFile& file,
     if (file.state.cut && place.offset >= file.state.cut->offset) {
       return;
     }
-    const auto side = sample->device_type ? file.sides.end() : file.sides.find(sample->variant);
-    if (side == file.sides.end()) {
+    if (file.sides.empty()) {
       visit(*sample, place.line);
     } else {
       Sample stated = *sample;
-      stated.device_type = side->second;
+      apply_stated_side(file.sides, stated);
       visit(stated, place.line);
     }
   }

@@ -27,7 +27,7 @@ struct RawFile {
   FileState state;
   // `read_saved` adds these, completes the cases' facts, and sorts them.
   scaling::FactsByTask tasks;
-  StatedSides sides;  ///< `for_each_sample` gives them to the rows that have no DeviceType.
+  StatedSides sides;  ///< `for_each_sample` gives them to the rows.
 };
 
 /// Why rows cannot be pooled, from `CaseSamples::conflict_with` and from `input_difference`.

@@ -94,19 +94,21 @@ void keep_runs_with_rows(Saved& saved) {
   std::erase_if(saved.runs, [&](const scaling::RunRecord& run) { return !ids.contains(run.id); });
 }
 
-std::vector<std::string> variants_where(const Saved& saved, bool side_stated) {
+/// Those whose sides a person can state, or the others.
+std::set<std::string> variants_where(const Saved& saved, bool takes_statement) {
   std::set<std::string> variants;
   for (const RawFile& file : saved.raw_files) {
     for (const scaling::CaseSamples& measured : file.cases) {
-      if (measured.side_stated == side_stated) {
+      if (takes_stated_side(measured) == takes_statement) {
         variants.insert(measured.variant);
       }
     }
   }
-  return {variants.begin(), variants.end()};
+  return variants;
 }
 
 void complete_facts(Saved& saved, const StatedSides& sides) {
+  saved.sides = sides;
   for (scaling::RunRecord& run : saved.runs) {
     infer_facts(run);
   }
@@ -153,7 +155,7 @@ Saved read_raw_files(const std::map<Dataset, fs::path>& files,
   return saved;
 }
 
-Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_variants) {
+Saved read_saved(const fs::path& source, const SideLists& lists) {
   if (!is_present(source)) {
     throw FileError(source, "no such file or folder");
   }
@@ -175,9 +177,8 @@ Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_var
   if (!any_rows) {
     throw FileError(files.begin()->second, "it has no rows but those of one unfinished case");
   }
-  complete_facts(saved, gpu_variants.empty()
-                            ? read_sides(folder ? source : source.parent_path())
-                            : sides_from(variants_where(saved, false), gpu_variants));
+  complete_facts(saved, with_lists(read_sides(folder ? source : source.parent_path()), lists,
+                                   variants_where(saved, true)));
   if (folder) {
     saved.skips = read_skips(source / skips_file);
     saved.skips.state.add_notes(source / skips_file, saved.notes);
@@ -188,29 +189,29 @@ Saved read_saved(const fs::path& source, const std::vector<std::string>& gpu_var
   return saved;
 }
 
-std::vector<std::string> remember_gpu_variants(const fs::path& folder,
-                                               const std::vector<std::string>& gpu_variants) {
-  const Saved saved = read_saved(folder, gpu_variants);
-  std::vector<std::string> open = variants_where(saved, false);
-  const std::vector<std::string> stated = variants_where(saved, true);
+std::vector<std::string> remember_sides(const fs::path& folder, const SideLists& lists) {
+  const Saved saved = read_saved(folder, lists);
+  std::set<std::string> open = variants_where(saved, true);
+  const std::set<std::string> fixed = variants_where(saved, false);
   std::vector<std::string> notes;
-  for (const std::string& name : gpu_variants) {
-    const auto is_named = [&name](const std::string& variant) {
-      return equal_ignoring_case(variant, name);
-    };
-    if (std::ranges::any_of(open, is_named)) {
-      continue;
+  for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
+    for (const std::string& item : lists.of(side)) {
+      const auto is_named = [&item](const std::string& name) { return is_named_by(item, name); };
+      if (std::ranges::any_of(open, is_named)) {
+        continue;
+      }
+      if (std::ranges::none_of(fixed, is_named)) {
+        open.insert(fixed.begin(), fixed.end());
+        throw FileError(folder,
+                        fmt::format("{} names \"{}\", but the variants are {}", flag_of(side), item,
+                                    listed({open.begin(), open.end()}, 12)));
+      }
+      notes.push_back(printable(fmt::format(
+          "{} changes nothing for {}, whose rows have a DeviceType", flag_of(side), item)));
     }
-    if (std::ranges::none_of(stated, is_named)) {
-      open.insert(open.end(), stated.begin(), stated.end());
-      throw FileError(folder, fmt::format("--gpu-variants names \"{}\", but the variants are {}",
-                                          name, listed(open, 12)));
-    }
-    notes.push_back(printable(
-        fmt::format("--gpu-variants changes nothing for {}, whose rows have a DeviceType", name)));
   }
   FolderChange change(folder);
-  change.write(sides_file, sides_csv(sides_from(open, gpu_variants)));
+  change.write(sides_file, sides_csv(saved.sides));
   std::ranges::copy(change.commit(), std::back_inserter(notes));
   return notes;
 }

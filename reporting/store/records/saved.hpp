@@ -21,6 +21,7 @@ struct Saved {
   std::vector<scaling::RunRecord> runs;
   std::vector<std::string> notes;
   scaling::WhatIf what_if;
+  StatedSides sides;
 
   /// Of one of the raw files that were read.
   [[nodiscard]] const FileState& state_of(scaling::Dataset dataset) const;
@@ -30,15 +31,13 @@ struct Saved {
 [[nodiscard]] Saved read_raw_files(const std::map<scaling::Dataset, std::filesystem::path>& files,
                                    std::vector<scaling::RunRecord> runs);
 
-/// A source with no rows is a FileError. `gpu_variants` is --gpu-variants, which takes the place
-/// of what the folder remembers.
-[[nodiscard]] Saved read_saved(const std::filesystem::path& source,
-                               const std::vector<std::string>& gpu_variants = {});
+/// A source with no rows is a FileError. `lists` change what the folder remembers of the sides.
+[[nodiscard]] Saved read_saved(const std::filesystem::path& source, const SideLists& lists = {});
 
-/// Keeps --gpu-variants in the folder, for every later reading. The caller holds the folder.
+/// Keeps the lists in the folder, for every later reading. The caller holds the folder.
 /// A name that is no variant of its rows is a FileError, and changes nothing. Returns notes.
-std::vector<std::string> remember_gpu_variants(const std::filesystem::path& folder,
-                                               const std::vector<std::string>& gpu_variants);
+std::vector<std::string> remember_sides(const std::filesystem::path& folder,
+                                        const SideLists& lists);
 
 [[nodiscard]] scaling::Results to_results(Saved saved);
 

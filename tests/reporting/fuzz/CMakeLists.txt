@@ -11,7 +11,7 @@ file(GLOB sources ${root}scaling/*.cpp ${root}reporting/store/csv/*.cpp ${root}r
      ${root}reporting/text/*.cpp)
 foreach(name store/file_error store/files store/layout store/records/codec
              store/records/infer_facts store/records/known_names store/records/known_tasks
-             store/records/raw_file store/records/stated_sides)
+             store/records/name_words store/records/raw_file store/records/stated_sides)
   list(APPEND sources ${root}reporting/${name}.cpp)
 endforeach()
 

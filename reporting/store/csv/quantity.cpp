@@ -1,0 +1,45 @@
+#include "reporting/store/csv/quantity.hpp"
+
+#include <array>
+
+#include "reporting/store/csv/header.hpp"
+#include "reporting/store/records/name_words.hpp"
+
+namespace gpubench::reporting {
+
+std::optional<double> milliseconds_in(std::string_view unit) {
+  // The micro sign and the Greek letter look the same.
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"s sec secs second seconds", 1e3},
+       {"ms msec msecs millis millisecond milliseconds", 1},
+       {"us \u00b5s \u03bcs usec usecs \u00b5sec \u03bcsec micros microsecond microseconds", 1e-3},
+       {"ns nsec nsecs nanos nanosecond nanoseconds", 1e-6}});
+  for (const auto& [spellings, ms] : units) {
+    if (is_among(unit, spellings)) {
+      return ms;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Quantity> quantity_in(std::string_view cell) {
+  constexpr std::string_view digits = "0123456789";
+  const std::size_t first = cell.find_first_not_of("+-.,");
+  if (first > 1 || digits.find(cell[first]) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string_view number = cell.substr(0, cell.find_last_of(digits) + 1);
+  const std::string_view rest = trimmed(cell.substr(number.size()));
+  const std::size_t dash = number.find('-', 1);
+  const bool is_date = dash != std::string_view::npos && (number[dash - 1] | ' ') != 'e';
+  if (is_date || number.find_first_not_of("0123456789+-.,eE^xX× '") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  if (rest.empty() || rest == "." || is_among(rest, "k m g ki mi gi")) {
+    return Quantity{cell};
+  }
+  const std::optional<double> unit_ms = milliseconds_in(rest);
+  return unit_ms ? std::optional(Quantity{number, unit_ms}) : std::nullopt;
+}
+
+}  // namespace gpubench::reporting
