@@ -211,7 +211,11 @@ TEST_F(FolderChanges, GivenRowsAreStoredAsARunWouldAndCountOnce) {
     std::vector<scaling::Sample> given = rows("Sequential", 8, time_ms, 2);
     given[0].foreign = given[1].foreign = true;
     given[0].machine = given[1].machine = "theirs";
-    ResultsFolder(path).import_timings({{.samples = given}}, start);
+    Source source;
+    source.rows[{}].for_each = [&given](const Source::Visit& visit) {
+      std::ranges::for_each(given, [&](const scaling::Sample& row) { visit(row, 0); });
+    };
+    ResultsFolder(path).import_timings({source}, start);
   };
   save_run(path, {rows("Sequential", 64, 1)});
   store(1, Start::Replace);

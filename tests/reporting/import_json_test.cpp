@@ -57,7 +57,7 @@ Names variants_in(const std::string& text) {
 }
 
 TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
-  const Timings timings = rows_of(real_files / "google_benchmark.json");
+  const Timings timings = imported_rows(real_files / "google_benchmark.json");
   const std::map<std::string, std::string> cases{
       {"BM_SortCpu/512/repeats:3/real_time", "Sort BM_SortCpu 512"},
       {"BM_SortCpu/4096/repeats:3/real_time", "Sort BM_SortCpu 4096"},
@@ -116,7 +116,7 @@ TEST(GoogleBenchmark, AnArgumentThatBothSidesHaveMayChangeTheProblem) {
 }
 
 TEST(PytestBenchmark, MediansAreTheToolsOwn) {
-  const Medians ours = medians_of(rows_of(real_files / "pytest_benchmark.json"));
+  const Medians ours = medians_of(imported_rows(real_files / "pytest_benchmark.json"));
   const json file = json::parse(read_text(real_files / "pytest_benchmark.json"));
   EXPECT_EQ(ours.size(), 4U);
   for (const json& entry : file.at("benchmarks")) {
@@ -161,7 +161,7 @@ TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
 }
 
 TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
-  const Timings timings = rows_of(real_files / "hyperfine.json");
+  const Timings timings = imported_rows(real_files / "hyperfine.json");
   const json file = json::parse(read_text(real_files / "hyperfine.json"));
   Medians theirs;
   for (const json& result : file.at("results")) {
@@ -177,7 +177,7 @@ TEST(Hyperfine, AReferenceIsOfTheSizeThatItSpells) {
   const json results =
       json::parse(read_text(real_files / "hyperfine_reference.json")).at("results");
   const auto median = [&](int place) { return 1e3 * results.at(place).at("median").get<double>(); };
-  EXPECT_EQ(medians_of(rows_of(real_files / "hyperfine_reference.json")),
+  EXPECT_EQ(medians_of(imported_rows(real_files / "hyperfine_reference.json")),
             (Medians{{"sort sort_cpu 3000", median(0)},
                      {"sort sort_gpu 1000", median(1)},
                      {"sort sort_gpu 3000", median(2)}}));

@@ -18,7 +18,7 @@ using reporting::Timings;
 /// By "task variant size".
 using Medians = std::map<std::string, double>;
 
-inline Timings rows_of(const fs::path& file, const ImportRequest& request = {}) {
+inline Timings imported_rows(const fs::path& file, const ImportRequest& request = {}) {
   const reporting::Source source = reporting::read_timings({file}, request).at(0);
   Timings timings{.notes = source.notes};
   source.rows.at({}).for_each(
@@ -30,7 +30,7 @@ inline Timings imported(const std::string& name, const std::string& text,
                         const ImportRequest& request = {}) {
   const Scratch scratch;
   write_text(scratch / name, text);
-  return rows_of(scratch / name, request);
+  return imported_rows(scratch / name, request);
 }
 
 /// The refusal, or the question on one line; empty if the file is read.
