@@ -378,6 +378,7 @@ class RoleChooser {
         contents.has_text
             ? has_failure || (contents.varies() && !request_->sides.has_both())
             : has_failure && contents.varies() && !contents.has_fraction &&
+                  roles_.places_of(Role::Valid).empty() &&
                   !has_word_among(column.heading, "thread threads cores ranks block tile seed");
     if (is_flag) {
       roles_.ask_role(place, has_failure ? "it may say which rows failed"

@@ -42,6 +42,19 @@ std::string variant_of(const TimeColumns& time, const ColumnRoles& roles) {
   return name;
 }
 
+/// No flag could name one of the two.
+void require_distinct_times(const std::filesystem::path& file, const ColumnRoles& roles) {
+  std::set<std::string> headings;
+  for (const std::size_t place : roles.places_of(Role::Time)) {
+    const std::string& heading = roles.columns[place].heading;
+    if (!headings.insert(lower_case(heading)).second) {
+      throw FileError(file, fmt::format("two times have the heading {}; the header must be one "
+                                        "row, with a name for each",
+                                        name_text(heading)));
+    }
+  }
+}
+
 /// Finds the columns that are not understood and whose cells differ within a case.
 class PoolingCheck {
  public:
@@ -76,6 +89,7 @@ class PoolingCheck {
 
 TimingFile::TimingFile(const std::filesystem::path& file, const ImportRequest& request)
     : table(open_table(file, request)), roles(decide_roles(table, request)) {
+  require_distinct_times(file, roles);
   for (const Role role : {Role::Variant, Role::Task}) {
     std::ranges::copy(roles.places_of(role), std::back_inserter(key_columns_));
   }

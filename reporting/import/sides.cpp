@@ -321,10 +321,10 @@ void check_rivals(std::span<TimingFile> files, const ImportRequest& request) {
     std::vector<TimingSeries*> unknown;
     for (TimingSeries& one : file.series) {
       const bool is_apart = one.machine == scaling::unknown_machine && !request.machine;
-      if (one.competes() && one.side) {
+      if (one.competes() && one.side && !one.is_in_doubt) {
         groups[{one.task, one.machine, is_apart ? &file : nullptr, *one.side}].emplace_back(&file,
                                                                                             &one);
-      } else if (one.competes()) {
+      } else if (one.competes() && !one.side) {
         unknown.push_back(&one);
       }
     }

@@ -157,7 +157,7 @@ void name_from_series(TimingFile& file, const ImportRequest& request) {
       strangers.push_back(one);
     }
   }
-  file.ask_about(strangers, "which task ", " computes");
+  file.ask_about(strangers, "the task of ", "");
 }
 
 /// As with alice.csv and bob.csv: each has one side, and no name says what it is of.

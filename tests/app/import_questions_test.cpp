@@ -23,7 +23,7 @@ class ImportQuestions : public ScriptedTest {
     std::filesystem::remove_all("results");
     write_file("t.csv", doubt.csv);
     const Outcome asked = gpubench("--import t.csv");
-    expect_refusal(asked, doubt.asked);
+    expect_question(asked, doubt.asked);
     expect_refusal(gpubench(flags_printed_in(asked.err)), "in place of CHOOSE");
     EXPECT_FALSE(std::filesystem::exists("results"));
     const Outcome answered = gpubench(flags_printed_in(asked.err, doubt.answers));
@@ -41,6 +41,14 @@ TEST_F(ImportQuestions, APartOfATimeNeverStandsForTheWhole) {
            {"N,CPU (ms),GPU kernel (ms),GPU total (ms)\n9,30,1,60\n",
             "parts of one time",
             {"\"GPU total (ms)\""},
+            "0.500000"},
+           {"N,cpu_ms,gpu_ms,gpu_with_transfer_ms\n9,30,1,60\n",
+            "parts of one time",
+            {"gpu_with_transfer_ms"},
+            "0.500000"},
+           {"N,cpu_ms,gpu_compute_ms,gpu_copy_ms\n9,30,1,59\n",
+            "parts of one time",
+            {"gpu_compute_ms+gpu_copy_ms"},
             "0.500000"},
            {"N,cpu_ms,gpu_kernel_ms\n9,30,1\n", "is whole", {"gpu_kernel_ms"}, "30.0000"},
            {"backend,n,time_s\ncpu,9,3\ngpu_launch,9,1\ngpu_all,9,6\n",
@@ -97,8 +105,8 @@ TEST_F(ImportQuestions, AStoredFileOpensAndOnlyTheTaskInDoubtHasNoVerdict) {
   EXPECT_THAT(distinct("results/verdict.csv", "TaskName"), ElementsAre("B"));
   EXPECT_EQ(read_rows("results/summary.csv").size(), 6U);
 
-  expect_refusal(gpubench(flags_printed_in(opened.out)), "in place of CHOOSE");
-  EXPECT_STATUS(gpubench(flags_printed_in(opened.out, {"slow", "tiled"})), 0);
+  expect_refusal(gpubench(flags_printed_in(opened.err)), "in place of CHOOSE");
+  EXPECT_STATUS(gpubench(flags_printed_in(opened.err, {"slow", "tiled"})), 0);
   EXPECT_EQ(first_speedup(), "30.0000");
   EXPECT_THAT(gpubench("--recalc --cpu-variants cpu --gpu-variants gpu").out,
               HasSubstr("leaves out slow, tiled"));

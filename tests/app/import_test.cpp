@@ -1,6 +1,6 @@
 // --import and --gpu-results, from the flags to the verdict. reporting_tests covers the readers.
 
-#include "tests/app/harness.hpp"
+#include "tests/app/printed_command.hpp"
 
 namespace gpubench::test {
 namespace {
@@ -42,7 +42,7 @@ TEST_F(Import, ASpreadsheetsCopyGivesTheSameVerdict) {
 
 TEST_F(Import, FlagsSupplyWhatAFileLacks) {
   write_file("t.csv", "N,old,new\n100,3000,6000\n");
-  expect_refusal(gpubench("--import t.csv"), "--unit");
+  expect_question(gpubench("--import t.csv"), "--unit");
   expect_refusal(gpubench("--import t.csv --unit min"), "s, ms, us, ns");
   expect_refusal(gpubench("--import t.csv --unit us --gpu-variants newer"), "new and old");
   EXPECT_FALSE(std::filesystem::exists("results"));
@@ -71,34 +71,22 @@ TEST_F(Import, RowsThatCannotBePooledDisplaceNothing) {
   const auto before = snapshot("results");
   write_file("t.csv", "Variant,InputSize,TimeMs,Threads\nmine,9,30,1\nmine,9,2,8\n");
   expect_refusal(gpubench("--import t.csv"),
-                 "t.csv: t mine at size 9 has rows that differ in Threads");
+                 "t.csv:3: t mine at size 9 has rows that differ in Threads");
   EXPECT_EQ(snapshot("results"), before);
 }
 
-TEST_F(Import, AKernelsTimeNeverStandsForTheWhole) {
-  for (const std::string headings :
-       {"GPU kernel,GPU total", "gpu,gpu_with_transfer", "gpu_no_transfer,gpu_incl_transfer"}) {
-    write_file("t.csv", "N,cpu," + headings + "\n9,30,1,60\n");
-    EXPECT_STATUS(gpubench("--import t.csv --unit ms"), 0);
-    EXPECT_EQ(speedup_at("9"), "0.500000") << headings;
-  }
-  write_file("t.csv", "N,cpu_ms,gpu_compute_ms,gpu_copy_ms\n9,30,1,59\n");
-  expect_refusal(gpubench("--import t.csv"), "add their sum");
-}
-
-TEST_F(Import, CardsAreGpusAndACommandThatTurnsThemOffIsNot) {
-  write_file("t.csv",
-             "N,host,RTX 4090,A100,T4,omp_t4,no-gpu,cuda=false,CUDA_VISIBLE_DEVICES= "
-             "run\n9,1,1,1,1,1,1,1,1\n");
+TEST_F(Import, CardsAreGpusAndACommandThatTurnsThemOffIsAskedAbout) {
+  write_file("t.csv", "N,omp_t4,RTX 4090,A100,T4\n9,1,1,1,1\n");
   EXPECT_THAT(gpubench("--import t.csv --unit ms --task T").err,
-              HasSubstr("on a GPU: A100, RTX 4090 and T4."));
+              HasSubstr("(CPU: omp_t4; GPU: A100, RTX 4090 and T4)"));
+  write_file("t.csv", "N,A100,no-gpu,cuda=false,CUDA_VISIBLE_DEVICES= run\n9,1,1,1,1\n");
+  expect_question(gpubench("--import t.csv --unit ms --task T"),
+                  "which side no-gpu, cuda=false and CUDA_VISIBLE_DEVICES= run ran on");
 }
 
-TEST_F(Import, SaysWhereOnlyTheCpuHasResultsAndWhereAPointIsInDoubt) {
-  write_file("t.csv", "N;cpu_ms;gpu_ms\n10;5.234;1\n100;12.345;\n");
-  const Outcome outcome = gpubench("--import t.csv");
-  EXPECT_THAT(outcome.out, HasSubstr("Only the CPU has results above size 10."));
-  EXPECT_THAT(outcome.err, HasSubstr("5.234 is taken for a decimal point"));
+TEST_F(Import, SaysWhereOnlyTheCpuHasResults) {
+  write_file("t.csv", "N,cpu_ms,gpu_ms\n10,5,1\n100,12,\n");
+  EXPECT_THAT(gpubench("--import t.csv").out, HasSubstr("Only the CPU has results above size 10."));
 }
 
 TEST_F(Import, FilesNamedAfterPeopleAreOneTaskButThoseNamedAfterOperationsAreNot) {
@@ -141,7 +129,7 @@ TEST_F(Import, SavedCpuRowsAreJudgedAgainstSeveralCardsWithoutMeasuring) {
   write_file("t4.csv", "N,cupy_ms\n100,6\n1000,30\n");
   write_file("a100.csv", "N,cupy_ms\n100,6\n1000,10\n");
   gpubench("--import mine.csv --task Fft --machine laptop");
-  expect_refusal(gpubench("--recalc --gpu-results t4.csv"), "--task");
+  EXPECT_THAT(gpubench("--recalc --gpu-results t4.csv").err, HasSubstr("read as task Fft"));
   const Outcome outcome =
       gpubench("--recalc --gpu-results t4.csv --gpu-results a100.csv --task fft");
   EXPECT_STATUS(outcome, 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <sstream>
 #include <string>
 
 #include "tests/app/harness.hpp"
@@ -18,6 +19,18 @@ inline std::string flags_printed_in(const std::string& output,
     flags.replace(flags.find("CHOOSE"), std::string_view("CHOOSE").size(), answer);
   }
   return flags;
+}
+
+/// The question has the `words`, wherever its lines break.
+inline void expect_question(const Outcome& outcome, const std::string& words) {
+  EXPECT_STATUS(outcome, 2);
+  std::string flowed;
+  std::istringstream text(outcome.err);
+  for (std::string word; text >> word;) {
+    flowed += word + ' ';
+  }
+  EXPECT_THAT(flowed, testing::AllOf(HasSubstr("gpubench cannot tell"), HasSubstr(words)));
+  EXPECT_EQ(outcome.out, "");
 }
 
 }  // namespace gpubench::test

@@ -102,6 +102,9 @@ class RandomTable {
       variant_ = chance(3) ? new_word() : "backend";
       roles_ = {"variant=" + variant_,
                 fmt::format("time={}", fmt::join(has_total_ ? Cells{time_} : parts_, "+"))};
+      for (const std::string& part : has_total_ && !parts_are_rows_ ? parts_ : Cells{}) {
+        roles_.push_back("ignore=" + part);
+      }
     }
   }
 

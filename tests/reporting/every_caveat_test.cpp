@@ -213,7 +213,7 @@ std::vector<Provocation> about_coverage() {
                                   }),
       make<scaling::WithheldTask>(
           "cannot tell which side mine ran on",
-          [](FairRun& f) { f.cases().emplace_back(timed("mine", 64, 1)).side_known = false; }),
+          [](FairRun& f) { f.cases().emplace_back(timed("mine", 64, 1)).side_stated = false; }),
       make<caveat::TasksNotShown>("24 of 31 pairs",
                                   [](FairRun& f) {
                                     for (int task = 0; task < 30; ++task) {

@@ -57,15 +57,20 @@ Names variants_in(const std::string& text) {
 }
 
 TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
-  const Timings timings = imported_rows(real_files / "google_benchmark.json");
+  // BM_SumCpu has no GPU beside it, so only its author knows that it is no way to sort.
+  EXPECT_TRUE(says(import_error("t.json", read_text(real_files / "google_benchmark.json")),
+                   "the task of BM_SumCpu_1 and BM_SumCpu_2"));
+  const Timings timings =
+      imported_rows(real_files / "google_benchmark.json",
+                    {.task = "T", .sides = {{"BM_SortCpu", "BM_SumCpu"}, {"BM_SortCuda"}}});
   const std::map<std::string, std::string> cases{
-      {"BM_SortCpu/512/repeats:3/real_time", "Sort BM_SortCpu 512"},
-      {"BM_SortCpu/4096/repeats:3/real_time", "Sort BM_SortCpu 4096"},
-      {"BM_SortCpu/8192/repeats:3/real_time", "Sort BM_SortCpu 8192"},
-      {"BM_SortCuda/512/repeats:3/manual_time", "Sort BM_SortCuda 512"},
-      {"BM_SortCuda/4096/repeats:3/manual_time", "Sort BM_SortCuda 4096"},
-      {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:1", "Sum BM_SumCpu_1 4096"},
-      {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:2", "Sum BM_SumCpu_2 4096"}};
+      {"BM_SortCpu/512/repeats:3/real_time", "T BM_SortCpu 512"},
+      {"BM_SortCpu/4096/repeats:3/real_time", "T BM_SortCpu 4096"},
+      {"BM_SortCpu/8192/repeats:3/real_time", "T BM_SortCpu 8192"},
+      {"BM_SortCuda/512/repeats:3/manual_time", "T BM_SortCuda 512"},
+      {"BM_SortCuda/4096/repeats:3/manual_time", "T BM_SortCuda 4096"},
+      {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:1", "T BM_SumCpu_1 4096"},
+      {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:2", "T BM_SumCpu_2 4096"}};
   const std::map<std::string, double> units{{"ms", 1}, {"us", 1e-3}, {"ns", 1e-6}};
   const json file = json::parse(read_text(real_files / "google_benchmark.json"));
   Medians theirs;
@@ -86,8 +91,6 @@ TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
   EXPECT_TRUE(says(
       notes_of(timings),
       "BM_SortCuda/8192/repeats:3/manual_time, which has an error or a skip (\"out of memory\")"));
-  EXPECT_TRUE(
-      says(notes_of(timings), "and task Sum (CPU: BM_SumCpu_1 and BM_SumCpu_2; GPU: none)"));
 }
 
 TEST(GoogleBenchmark, TheSizeIsTheArgumentThatVaries) {

@@ -71,7 +71,7 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
     fs::remove_all(out);
     add(file_of("mine.csv", {2}), machine);
     const std::string before = read_text(out / "raw_results.csv");
-    EXPECT_TRUE(says(add(file_of("mine.csv", {200}), machine).at(0), "take the place"));
+    EXPECT_TRUE(says(add(file_of("mine.csv", {200}), machine).back(), "take the place"));
     const std::string name = machine.value_or(first("mine"));
     EXPECT_EQ(merged(), (TimesByMachine{{name, {200}}}));
     EXPECT_EQ(read_text(fs::directory_iterator(out / "history")->path() / "raw_results.csv"),
@@ -98,7 +98,7 @@ TEST_P(EitherWayIn, AnOldCopyOfTheFolderDoesNotUndoACorrection) {
 
 TEST_P(EitherWayIn, AFileThatIsReadAgainForAnotherMachineCountsOnce) {
   add(file_of("out.csv", {2}), "lba");
-  EXPECT_TRUE(says(add(file_of("out.csv", {2}), "lab").at(0), "under other names"));
+  EXPECT_TRUE(says(add(file_of("out.csv", {2}), "lab").back(), "under other names"));
   EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}}));
   add(file_of("out.csv", {3}), "laptop");
   EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}, {"laptop", {3}}}));

@@ -144,16 +144,11 @@ TEST_F(OwnTimings, RefusesFactsThatItCannotReadOrThatSplitACase) {
   EXPECT_EQ(error({{"omp", 8, 4, "gpu"}, {"omp", 8, 1, "N/A"}}, "DeviceType"), "");
 }
 
-TEST_F(OwnTimings, GuessesTheGpuAndSaysSoOnce) {
+TEST_F(OwnTimings, KnowsTheGpuByItsName) {
   for (const std::string gpu : {"GPU", "cupy", "torch-gpu", "CUDA_naive"}) {
     EXPECT_TRUE(
         says(verdict_on({{"CPU", 100, 3}, {"CPU", 1000, 300}, {gpu, 100, 6}, {gpu, 1000, 20}}),
              "The GPU wins from size 1000: at most 15.0×"));
-    ASSERT_EQ(results.notes.size(), 1U);
-    for (const std::string& part : {"CPU: CPU; on a GPU: " + gpu, std::string("DeviceType"),
-                                    std::string("--gpu-variants LIST")}) {
-      EXPECT_TRUE(says(results.notes[0], part));
-    }
   }
 }
 
@@ -163,9 +158,6 @@ TEST_F(OwnTimings, RemembersWhichVariantsAreGpusAndCarriesThatThroughAMerge) {
   EXPECT_TRUE(says(refusal([&] { remember_sides(folder, {.gpu = {"Wrap"}}); }),
                    "the variants are Warp and cuda_baseline"));
   EXPECT_TRUE(says(verdict(), "The GPU never wins"));
-
-  merge({folder}, scratch / "guessed");
-  EXPECT_TRUE(says(load(scratch / "guessed").notes.at(0), "guessed"));
 
   remember_sides(folder, {.gpu = {"warp"}});
   EXPECT_TRUE(says(verdict(), "The GPU wins at size 100"));
@@ -201,8 +193,8 @@ TEST_F(OwnTimings, TakesNoTileForACount) {
 
 TEST_F(OwnTimings, NamesTheCpuVariantThatLacksTheSizeWhereTheGpuWins) {
   EXPECT_TRUE(says(verdict_on({{"mkl", 1024, 5},
-                               {"Naive", 1024, 400},
-                               {"Naive", 2048, 3000},
+                               {"serial", 1024, 400},
+                               {"serial", 2048, 3000},
                                {"cublas", 1024, 9},
                                {"cublas", 2048, 60}}),
                    "mkl is the best CPU variant at size 1024, but has no result at 2048"));
