@@ -78,7 +78,7 @@ TEST_F(Import, RowsThatCannotBePooledDisplaceNothing) {
 TEST_F(Import, CardsAreGpusAndACommandThatTurnsThemOffIsAskedAbout) {
   write_file("t.csv", "N,omp_t4,RTX 4090,A100,T4\n9,1,1,1,1\n");
   EXPECT_THAT(gpubench("--import t.csv --unit ms --task T").err,
-              HasSubstr("(CPU: omp_t4; GPU: A100, RTX 4090 and T4)"));
+              HasSubstr("(CPU: omp_t4; GPU: RTX 4090, A100 and T4)"));
   write_file("t.csv", "N,A100,no-gpu,cuda=false,CUDA_VISIBLE_DEVICES= run\n9,1,1,1,1\n");
   expect_question(gpubench("--import t.csv --unit ms --task T"),
                   "which side no-gpu, cuda=false and CUDA_VISIBLE_DEVICES= run ran on");

@@ -291,7 +291,7 @@ TEST(EveryCaveat, ReachesTheTerminalHtmlMarkdownAndLatex) {
           std::ranges::any_of(document.caveats, [&, k = kind, w = words](const WordedCaveat& one) {
             return one.found.caveat.index() == k && reads(one.text(), w);
           }));
-      const std::string terminal = printed(folder);
+      const std::string terminal = '\n' + printed(folder);
       EXPECT_TRUE(reads(terminal.substr(std::min(terminal.find("\n! "), terminal.size())), words));
       EXPECT_TRUE(reads(report_html(document, ""), words));
       EXPECT_TRUE(reads(markdown(document), words));

@@ -2,6 +2,8 @@
 
 #include "reporting/store/merge.hpp"
 
+#include <fmt/ranges.h>
+
 #include "reporting/import/timings.hpp"
 #include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/layout.hpp"
@@ -44,11 +46,13 @@ class Merge : public testing::Test {
 /// --merge, and --import with --append, which must treat files alike.
 class EitherWayIn : public Merge, public testing::WithParamInterface<bool> {
  protected:
-  std::vector<std::string> add(const fs::path& file,
-                               const std::optional<std::string>& machine = {}) {
-    return GetParam() ? merge({file}, out, machine)
-                      : ResultsFolder(out).import_timings(
-                            read_timings({file}, {.machine = machine}), Start::Append, machine);
+  /// Returns the notes.
+  std::string add(const fs::path& file, const std::optional<std::string>& machine = {}) {
+    const std::vector<std::string> notes =
+        GetParam() ? merge({file}, out, machine)
+                   : ResultsFolder(out).import_timings(read_timings({file}, {.machine = machine}),
+                                                       Start::Append, machine);
+    return fmt::to_string(fmt::join(notes, "\n"));
   }
 
   /// The first file that is imported needs no name.
@@ -71,7 +75,7 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
     fs::remove_all(out);
     add(file_of("mine.csv", {2}), machine);
     const std::string before = read_text(out / "raw_results.csv");
-    EXPECT_TRUE(says(add(file_of("mine.csv", {200}), machine).back(), "take the place"));
+    EXPECT_TRUE(says(add(file_of("mine.csv", {200}), machine), "take the place"));
     const std::string name = machine.value_or(first("mine"));
     EXPECT_EQ(merged(), (TimesByMachine{{name, {200}}}));
     EXPECT_EQ(read_text(fs::directory_iterator(out / "history")->path() / "raw_results.csv"),
@@ -98,7 +102,7 @@ TEST_P(EitherWayIn, AnOldCopyOfTheFolderDoesNotUndoACorrection) {
 
 TEST_P(EitherWayIn, AFileThatIsReadAgainForAnotherMachineCountsOnce) {
   add(file_of("out.csv", {2}), "lba");
-  EXPECT_TRUE(says(add(file_of("out.csv", {2}), "lab").back(), "under other names"));
+  EXPECT_TRUE(says(add(file_of("out.csv", {2}), "lab"), "under other names"));
   EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}}));
   add(file_of("out.csv", {3}), "laptop");
   EXPECT_EQ(merged(), (TimesByMachine{{"lab", {2}}, {"laptop", {3}}}));

@@ -196,6 +196,7 @@ void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
                  source.path.empty() ? folder_ / raw_file(dataset) : source.path);
   }
   for (RowGroup& group : input.groups) {
+    extended_.insert(group.dataset);
     if (group.is_known_by_contents) {
       group.run_id = fmt::format("{}{:016x}", merged_id_prefix, group.contents);
       if (group.source_file.empty() && !group.file.empty()) {
