@@ -70,7 +70,7 @@ void set_unit(Options& options, const std::string& unit) {
   require_chosen(unit);
   options.import.unit_ms = reporting::milliseconds_in(unit);
   if (!options.import.unit_ms) {
-    throw UsageError(fmt::format("'{}' is not one of s, ms, us, ns", unit));
+    throw UsageError(fmt::format("'{}' is not one of minutes, s, ms, us, ns", unit));
   }
 }
 
@@ -92,9 +92,9 @@ FlagGroup import_flags() {
                   {recalc}, [](Options& o, Paths v) { o.study.gpu_results = std::move(v); })
            .selecting(gpu_results),
        value_flag("--task", "NAME", "The task of a file that names none", reading, set_task),
-       value_flag("--unit", "UNIT", "s, ms, us or ns: of columns whose headings have none", reading,
+       value_flag("--unit", "UNIT", "minutes, s, ms, us or ns: of times that have none", reading,
                   set_unit)
-           .offering({"s", "ms", "us", "ns"}),
+           .offering({"minutes", "s", "ms", "us", "ns"}),
        list_flag(
            "--cpu-variants",
            "The CPU's variants, by name, heading or file. With both lists, all else is left out",

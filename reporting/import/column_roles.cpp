@@ -16,6 +16,13 @@ namespace {
 
 using Places = std::vector<std::size_t>;
 
+/// The readers take a dash for an empty cell, so no cell has it.
+constexpr const char* empty_cell = "-";
+
+bool mentions_failure(const std::string& cell) {
+  return says_failed(cell) || (!quantity_in(cell) && has_word_among(cell, "fail failed failure"));
+}
+
 bool has_side_word(const std::string& name) { return side_in(name).has_value(); }
 
 bool is_signed_as_time(const RoleColumn& column) {
@@ -29,8 +36,10 @@ bool has_clear_verdicts(const RoleColumn& column) {
   const auto is_known = [](const std::string& cell) {
     return says_passed(cell) || says_failed(cell);
   };
+  // A flag such as "timed_out" is false in the first row, where all goes well.
   const bool may_count_faults =
-      has_word_among(column.heading, "exit code rc error errors fail failed failures");
+      has_word_among(column.heading, "exit code rc error errors fail failed failures") ||
+      (!is_valid_heading(column.heading) && says_failed(column.contents.first));
   if (column.contents.has_number) {
     return !may_count_faults && !has_word_among(column.heading, "status") &&
            std::ranges::all_of(values, is_known);
@@ -165,7 +174,7 @@ class RoleChooser {
                                                    stated.role == Role::Valid &&
                                                    colon != std::string::npos) {
       if (column = named(text.substr(0, colon)); column != roles_.columns.end()) {
-        column->valid_value = text.substr(colon + 1);
+        column->valid_value = colon + 1 == text.size() ? empty_cell : text.substr(colon + 1);
       }
     }
     if (column == roles_.columns.end()) {
@@ -326,7 +335,10 @@ class RoleChooser {
         }),
         Role::Ignored);
     if (roles_.times.empty()) {
-      ask("which column has the times", Role::Time);
+      const bool has_rates = std::ranges::any_of(roles_.columns, is_rate, &RoleColumn::heading);
+      ask(fmt::format("which column has the times{}",
+                      has_rates ? "; a rate is none, so turn rates into times in the file" : ""),
+          Role::Time);
     } else if (is_long && !are_stated && roles_.times.size() > 1) {
       const Places places = roles_.places_of(Role::Time);
       ask(fmt::format("which of {} is the whole time; a+b adds columns", headings_text(places)),
@@ -348,8 +360,9 @@ class RoleChooser {
     if (column.valid_value.empty() && !has_clear_verdicts(column)) {
       column.is_in_doubt = true;
       roles_.open_points.push_back(
-          {fmt::format("which value of {} means that a row is valid; it has {}",
+          {fmt::format("which value of {} means that a row is valid; it has {}{}",
                        name_text(column.heading),
+                       column.contents.has_blank ? fmt::format("{} (empty), ", empty_cell) : "",
                        listed({column.contents.values.begin(), column.contents.values.end()}, 5)),
            "--columns", fmt::format("valid={}:{}", column.heading, placeholder)});
     }
@@ -373,22 +386,30 @@ class RoleChooser {
       }
       return;
     }
-    const bool has_failure = std::ranges::any_of(contents.values, says_failed);
-    const bool is_flag =
-        contents.has_text
-            ? has_failure || (contents.varies() && !request_->sides.has_both())
-            : has_failure && contents.varies() && !contents.has_fraction &&
-                  roles_.places_of(Role::Valid).empty() &&
-                  !has_word_among(column.heading, "thread threads cores ranks block tile seed");
+    const bool has_failure = std::ranges::any_of(contents.values, mentions_failure);
+    const bool is_flag = contents.has_text
+                             ? has_failure || (contents.varies() && !request_->sides.has_both())
+                             : has_failure && contents.varies() && !contents.has_fraction &&
+                                   roles_.places_of(Role::Valid).empty() &&
+                                   !is_resource_heading(column.heading);
     if (is_flag) {
       roles_.ask_role(place, has_failure ? "it may say which rows failed"
                                          : "its words may name other problems, or mark failures");
-    } else if (contents.has_number && names_part_of_time(column.heading) &&
-               !request_->sides.has_both()) {
+    } else if (contents.has_number && !request_->sides.has_both() &&
+               (names_part_of_time(column.heading) || is_of_side_without_time(column))) {
       roles_.columns[place].is_in_doubt = true;
       roles_.open_points.push_back(
-          {fmt::format("whether {} is a part of a time", name_text(column.heading))});
+          {fmt::format("whether {} is a time, or a part of one", name_text(column.heading))});
     }
+  }
+
+  /// As "cpu_min" is, beside "gpu_s".
+  [[nodiscard]] bool is_of_side_without_time(const RoleColumn& column) const {
+    const auto side = side_in(column.heading);
+    return side && !is_resource_heading(column.heading) &&
+           std::ranges::all_of(roles_.times, [side](const TimeColumns& time) {
+             return side_in(time.heading).value_or(*side) != side;
+           });
   }
 
   const ImportRequest* request_;

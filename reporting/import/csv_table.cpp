@@ -7,6 +7,7 @@
 
 #include "reporting/import/timing_table.hpp"
 #include "reporting/store/csv/formula_guard.hpp"
+#include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/dataset_of_file.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/layout.hpp"
@@ -142,6 +143,12 @@ void read_plain_table(TimingTable& table) {
     heading = trimmed(heading.substr(places.empty() && heading.starts_with('#') ? 1 : 0));
     table.columns.push_back({std::string(without_guard(heading))});
     places.push_back(places.size());
+  }
+  const auto is_unit_or_blank = [](const TimingColumn& column) {
+    return is_blank(column.heading) || milliseconds_in(column.heading);
+  };
+  if (std::ranges::all_of(table.columns, is_unit_or_blank)) {
+    header.fail("this row has only units; the header must be one row, such as n,cpu_ms,gpu_ms");
   }
   table.for_each = [file = table.file, places](const TimingTable::Visit& visit) {
     CsvReader reader(file);

@@ -1,7 +1,7 @@
 #include "reporting/import/headings.hpp"
 
 #include <algorithm>
-#include <array>
+#include <memory>
 
 #include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/records/name_words.hpp"
@@ -24,7 +24,7 @@ bool says_only(std::string_view heading, std::string_view telling, std::string_v
 }
 
 std::string_view gap_before(const Words& words, std::size_t place) {
-  return {words[place - 1].data() + words[place - 1].size(), words[place].data()};
+  return {std::to_address(words[place - 1].end()), std::to_address(words[place].begin())};
 }
 
 /// As in "GB/s" and "items per s", but not "time/s".
@@ -46,12 +46,6 @@ std::optional<std::size_t> place_of_unit(const Words& words) {
     }
   }
   return std::nullopt;
-}
-
-bool is_rate(std::string_view heading) {
-  const Words words = words_of(heading);
-  const std::optional<std::size_t> unit = place_of_unit(words);
-  return unit && is_divisor(words, *unit);
 }
 
 /// Without empty brackets, and without the marks that separated the words that were taken out.
@@ -105,14 +99,25 @@ bool is_valid_heading(std::string_view heading) {
                    "is result results cpu gpu cuda");
 }
 
+bool is_rate(std::string_view heading) {
+  const Words words = words_of(heading);
+  const std::optional<std::size_t> unit = place_of_unit(words);
+  return unit && is_divisor(words, *unit);
+}
+
+bool is_resource_heading(std::string_view heading) {
+  return has_word_among(heading,
+                        "thread threads core cores ranks block blocks grid tile seed mem memory "
+                        "bytes kb mb gb kib mib gib");
+}
+
 bool is_derived_heading(std::string_view heading) {
   return is_rate(heading) ||
          has_word_among(heading, "speedup speedups stddev stdev deviation variance iqr") ||
          (!unit_in(heading) && !says_time(heading) &&
           has_word_among(heading,
                          "speed ratio efficiency cv winner faster flops mflops gflops tflops "
-                         "bandwidth throughput checksum note notes comment comments date timestamp "
-                         "unnamed"));
+                         "bandwidth throughput checksum date timestamp unnamed"));
 }
 
 bool is_unnamed_argument(std::string_view heading) {

@@ -14,8 +14,12 @@ namespace gpubench::reporting {
 [[nodiscard]] bool is_task_heading(std::string_view heading);
 [[nodiscard]] bool is_run_heading(std::string_view heading);
 [[nodiscard]] bool is_valid_heading(std::string_view heading);
-/// A speedup, a deviation, a rate or a remark.
+/// A speedup, a deviation, a rate or a date.
 [[nodiscard]] bool is_derived_heading(std::string_view heading);
+/// Such as "GB/s" and "images per s".
+[[nodiscard]] bool is_rate(std::string_view heading);
+/// What a variant ran with, such as threads or memory, which leaves the work as it is.
+[[nodiscard]] bool is_resource_heading(std::string_view heading);
 /// "arg2", as the reader of Google Benchmark's names calls one.
 [[nodiscard]] bool is_unnamed_argument(std::string_view heading);
 

@@ -62,14 +62,15 @@ std::string Question::text(std::size_t width) const {
   if (is_about_lists) {
     advice +=
         " List only whole times of one task, from input in host memory to result in host memory. "
-        "a+b+c adds columns into one, and what is in neither list is left out.";
+        "a+b+c adds columns into one (add up rows in the file), and what is in neither list is "
+        "left out.";
     advice += files.size() > 1 ? " A file's name stands for all of its times." : "";
   }
   if (is_about_role) {
     advice +=
         " A column is a task if its rows are other problems, a variant if they are other ways to "
-        "solve one, a run if they are repetitions, and valid if it says which failed; or else "
-        "ignore it.";
+        "solve one, a run if they are repetitions, and valid if it says which failed "
+        "(valid=NAME:VALUE gives the good rows' value); or else ignore it.";
   }
   return text + '\n' + hanging_paragraph("", advice, width);
 }

@@ -10,7 +10,9 @@
 #include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/hash.hpp"
+#include "reporting/store/records/codec.hpp"
 #include "reporting/store/records/known_names.hpp"
+#include "reporting/store/records/name_words.hpp"
 #include "reporting/text/text.hpp"
 #include "reporting/text/words.hpp"
 
@@ -40,6 +42,28 @@ std::string variant_of(const TimeColumns& time, const ColumnRoles& roles) {
     append_part(name, "+", variant_in(roles.columns[place].heading));
   }
   return name;
+}
+
+/// "fp16" or "float64"; a bare "single" or "64" may be of anything.
+std::optional<scaling::Precision> precision_in(std::string_view name) {
+  const std::vector<std::string_view> words = words_of(name);
+  for (std::size_t place = 1; place < words.size(); ++place) {
+    if (const auto precision =
+            precision_named(std::string(words[place - 1]).append(words[place]))) {
+      return precision;
+    }
+  }
+  return std::nullopt;
+}
+
+/// A value that says little by itself comes with its heading.
+void append_arguments(TimingSeries& one, const ColumnRoles& roles) {
+  for (const auto& [place, value] : one.arguments) {
+    const std::string& heading = roles.columns[place].heading;
+    const bool needs_heading = !is_unnamed_argument(heading) &&
+                               (quantity_in(value) || says_passed(value) || says_failed(value));
+    append_part(one.name, "/", needs_heading ? fmt::format("{}:{}", heading, value) : value);
+  }
 }
 
 /// No flag could name one of the two.
@@ -182,6 +206,7 @@ void TimingFile::collect_series(const ImportRequest& request) {
 
 void TimingFile::name_series() {
   std::vector<std::string> stems;
+  stems.reserve(roles.times.size());
   for (const TimeColumns& time : roles.times) {
     stems.push_back(is_wide() ? variant_of(time, roles) : "");
   }
@@ -198,14 +223,11 @@ void TimingFile::name_series() {
       respell_variant(one.label);
     }
     one.name = one.label;
-    for (const auto& [place, value] : one.arguments) {
-      const std::string& heading = roles.columns[place].heading;
-      const bool needs_heading = !is_unnamed_argument(heading) &&
-                                 (quantity_in(value) || says_passed(value) || says_failed(value));
-      append_part(one.name, "/",
-                  table.names_have_arguments ? ""
-                  : needs_heading            ? fmt::format("{}:{}", heading, value)
-                                             : value);
+    if (!table.names_have_arguments) {
+      append_arguments(one, roles);
+    }
+    if (table.kind != TimingTable::Kind::Raw) {
+      one.precision = precision_in(one.name);
     }
     threads[one.name].insert(one.threads);
     if (!one.device.empty()) {

@@ -32,6 +32,7 @@ struct TimingSeries {
   std::string family;       ///< Where the name ends in a count of threads.
   std::string name_suffix;  ///< Its device or its side, where another series has the same name.
   std::string task;
+  std::optional<scaling::Precision> precision;  ///< Where the name has one.
   std::optional<scaling::DeviceType> side;
   bool has_side_of_file = false;
   bool is_named = false;  ///< By an item of a list that names no other.

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "reporting/import/equal_work.hpp"
 #include "reporting/import/headings.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/records/known_names.hpp"
@@ -110,11 +111,12 @@ void add_listing(std::span<TimingFile> files, const std::string& item, DeviceTyp
   const bool may_appear = std::ranges::any_of(
       files, [](const TimingFile& file) { return !file.roles.open_points.empty(); });
   if (matched.empty() && !may_appear) {
-    throw FileError(
-        files.front().table.file,
-        fmt::format("{} names \"{}\", but the variants are {}{}", flag_of(side), item,
-                    listed({all_names.begin(), all_names.end()}, 12),
-                    item.find('+') == std::string::npos ? "" : "; a+b adds only columns"));
+    throw FileError(files.front().table.file,
+                    fmt::format("{} names \"{}\", but the variants are {}{}", flag_of(side), item,
+                                listed({all_names.begin(), all_names.end()}, 12),
+                                item.find('+') == std::string::npos
+                                    ? ""
+                                    : "; a+b adds only columns, so add up rows in the file"));
   }
   for (TimingSeries* one : matched) {
     one->is_named = one->is_named || names.size() == 1 || is_named_by(item, one->name);
@@ -136,7 +138,7 @@ void apply_lists(std::span<TimingFile> files, const SideLists& lists) {
     } else if (lists.has_both()) {
       one.is_left_out = true;
     } else if (!lists.gpu.empty() && !one.stated_side &&
-               !(file.table.kind == Kind::Raw && known_side(one.name))) {
+               (file.table.kind != Kind::Raw || !known_side(one.name))) {
       one.is_cpu_by_default = true;
       one.side = DeviceType::Cpu;
     }
@@ -280,7 +282,7 @@ void check_units(TimingFile& file) {
     }
   }
   if (!headings.empty() && file.roles.places_of(Role::Unit).empty()) {
-    file.roles.open_points.push_back({fmt::format("the unit of {}: s, ms, us or ns",
+    file.roles.open_points.push_back({fmt::format("the unit of {}: minutes, s, ms, us or ns",
                                                   listed({headings.begin(), headings.end()}, 8)),
                                       "--unit", std::string(placeholder)});
   }
@@ -333,6 +335,9 @@ void check_rivals(std::span<TimingFile> files, const ImportRequest& request) {
     check_cpu_by_default(file);
     check_arguments(file);
     check_units(file);
+    if (!request.sides.has_both()) {
+      check_equal_work(file);
+    }
   }
   for (const auto& entry : groups) {
     check_for_parts(entry.second);

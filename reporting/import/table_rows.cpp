@@ -173,6 +173,9 @@ class RowConverter {
     sample_.validated = sample_.validated && valid.has_value();
     sample_.device_type = one.side;
     sample_.machine = one.machine;
+    if (!sample_.problem.precision) {
+      sample_.problem.precision = one.precision;
+    }
     std::string& family = sample_.facts.family;
     family = family.empty() ? one.family : family;
     family += family.empty() ? "" : one.name_suffix;

@@ -68,12 +68,24 @@ TEST_F(ImportQuestions, AColumnThatIsNotUnderstoodIsNeitherPooledNorPassedOver) 
            {"N,pass,cpu_ms,gpu_ms\n9,1,8,2\n9,2,8,2\n", "what pass is", {"run"}, "4.00000"},
            {"N,bits,cpu_ms,gpu_ms\n9,32,8,2\n9,64,8,16\n", "what bits is", {"task"}, "4.00000"},
            {"threads,cpu_ms,gpu_ms\n1,8,2\n", "which column is the size", {"1000"}, "4.00000"},
+           {"N,cpu time (min),gpu_s\n9,2,30\n", "the unit of cpu time", {"minutes"}, "4.00000"},
            {"N,cpu,gpu\n9,8,2\n", "the unit of cpu and gpu", {"s"}, "4.00000"},
            {"N,cpu_ms,gpu_ms,status\n9,8,1,1\n10,8,2,0\n",
             "which value of status",
             {"1"},
             "8.00000"}}) {
     expect_settled(doubt);
+  }
+}
+
+TEST_F(ImportQuestions, AColumnThatMarksFailuresIsNotReadBackwards) {
+  for (const auto& [good, bad] :
+       std::map<std::string, std::string>{{"0", "1"}, {"False", "True"}, {"", "out of memory"}}) {
+    write_file("t.csv", "N,cpu_ms,gpu_ms,oom\n9,1,2," + good + "\n10,8,1," + bad + '\n');
+    const Outcome asked = gpubench("--import t.csv --columns valid=oom");
+    expect_question(asked, "which value of oom");
+    EXPECT_STATUS(gpubench(flags_printed_in(asked.err, {good})), 1);
+    EXPECT_THAT(distinct("results/verdict.csv", "Speedup"), ElementsAre("0.500000", "N/A"));
   }
 }
 

@@ -84,6 +84,12 @@ TEST_F(Import, CardsAreGpusAndACommandThatTurnsThemOffIsAskedAbout) {
                   "which side no-gpu, cuda=false and CUDA_VISIBLE_DEVICES= run ran on");
 }
 
+TEST_F(Import, APrecisionInANameIsAFact) {
+  write_file("t.csv", "N,cpu_fp64_ms,gpu_float16_ms\n10,5,1\n");
+  gpubench("--import t.csv --task T");
+  EXPECT_THAT(distinct(raw_file, "Precision"), ElementsAre("fp16", "fp64"));
+}
+
 TEST_F(Import, SaysWhereOnlyTheCpuHasResults) {
   write_file("t.csv", "N,cpu_ms,gpu_ms\n10,5,1\n100,12,\n");
   EXPECT_THAT(gpubench("--import t.csv").out, HasSubstr("Only the CPU has results above size 10."));

@@ -53,10 +53,10 @@ TEST(WideTable, ReadsTheSameHoweverItIsSaved) {
       ("\"\",\"n\",\"cpu_ms\",\"gpu_ms\"\n\"1\",100,1.5,6\n\"2\",1000,300,20.25\n"
        "\"3\",1e+04,NA,250\n"),
       "\"n\" \"cpu_ms\" \"gpu_ms\"\n\"1\" 100 1.5 6\n\"2\" 1000 300 20.25\n\"3\" 1e+04 NA 250\n",
-      "       N  cpu_ms  gpu_ms\n0    100     1.5    6.00\n1   1000   300.0   20.25\n2  10000     "
-      "NaN  250.00\n",
-      "# n cpu_ms gpu_ms\n1.0e+02 1.5e+00 6.0e+00\n1.0e+03 3.0e+02 2.025e+01\n1.0e+04 nan "
-      "2.5e+02\n",
+      ("       N  cpu_ms  gpu_ms\n0    100     1.5    6.00\n1   1000   300.0   20.25\n"
+       "2  10000     NaN  250.00\n"),
+      ("# n cpu_ms gpu_ms\n1.0e+02 1.5e+00 6.0e+00\n1.0e+03 3.0e+02 2.025e+01\n"
+       "1.0e+04 nan 2.5e+02\n"),
       ("| N | cpu | gpu |\n|--:|--:|--:|\n| 100 | 1.5 ms | 6 ms |\n| 1000 | 0.3 s | **20.25 ms** "
        "|\n"
        "| 10000 | - | 250ms |\n"),
@@ -143,6 +143,13 @@ TEST(WideTable, AFailedRowIsTheGpusAndMayHaveNoTime) {
   EXPECT_EQ(timings.samples.size(), 5U);
 }
 
+TEST(LongTable, ACountThatBothSidesShareOrThatIsOfThreadsIsLeftOut) {
+  EXPECT_EQ(import_error("t.csv",
+                         "device,N,laps,threads,time_s\n"
+                         "cpu,8,100,4,9\ngpu,8,100,256,1\ncpu,9,10,4,9\ngpu,9,10,256,1\n"),
+            "");
+}
+
 TEST(WideTable, NamesTheCauseAndWhatMendsIt) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"", ":1: the file is empty"},
@@ -152,6 +159,14 @@ TEST(WideTable, NamesTheCauseAndWhatMendsIt) {
       {"cpu_ms,gpu_ms\n1,2\n", "the size, which no column has"},
       {",cpu_ms,gpu_ms\n0,1,2\n1,2,3\n", "which column is the size"},
       {"N,cpu,gpu\n,ms,ms\n8,1,2\n", "the header must be one row"},
+      {"N,cpu,gpu\n,ms,us\n8,1,2\n", ":2: this row has only units"},
+      {"N,cpu,gpu\nitems,ms,ms\n8,1,2\n", "two times have the heading ms"},
+      {"N,cpu_img_per_s,gpu_img_per_s\n8,1,9\n", "turn rates into times"},
+      {"N,cpu_ms_per_step,gpu_ms\n8,1,9\n", "the same amount of work"},
+      {"N,cpu_min,gpu_s\n8,1,9\n", "whether cpu_min is a time"},
+      {"N,cpu_ms,gpu_ms,cpu_laps,gpu_laps\n8,9,1,100,1\n", "what gpu_laps is: it differs"},
+      {"device,N,laps,time_s\ncpu,8,100,9\ngpu,8,1,1\n", "what laps is: it differs"},
+      {"N,cpu_ms,gpu_ms,notes\n8,1,2,\n9,2,1,out of memory\n", "what notes is"},
       {"N,speedup\n8,2\n", "which column has the times"},
       {clean_table + "Mean,100,92\n", ":5: N is \"Mean\", but each row needs a size"},
       {clean_table + "0,1,1\n", ":5: N is \"0\""},

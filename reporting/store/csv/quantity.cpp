@@ -10,7 +10,8 @@ namespace gpubench::reporting {
 std::optional<double> milliseconds_in(std::string_view unit) {
   // The micro sign and the Greek letter look the same.
   constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
-      {{"s sec secs second seconds", 1e3},
+      {{"mins minute minutes", 6e4},
+       {"s sec secs second seconds", 1e3},
        {"ms msec msecs millis millisecond milliseconds", 1},
        {"us \u00b5s \u03bcs usec usecs \u00b5sec \u03bcsec micros microsecond microseconds", 1e-3},
        {"ns nsec nsecs nanos nanosecond nanoseconds", 1e-6}});

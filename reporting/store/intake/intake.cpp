@@ -66,6 +66,14 @@ void require_one_device_each(const std::deque<RowGroups>& inputs) {
   }
 }
 
+void identify_by_contents(RowGroup& group) {
+  group.run_id = fmt::format("{}{:016x}", merged_id_prefix, group.contents);
+  if (group.source_file.empty() && !group.file.empty()) {
+    group.source_file = source_file_id(group.file);
+    group.is_from_source_file = true;
+  }
+}
+
 bool is_further_on(const RunRecord& run, const RunRecord& other) {
   return std::pair(run.finished, run.case_notes.size()) >
          std::pair(other.finished, other.case_notes.size());
@@ -198,11 +206,7 @@ void Intake::add(RowGroups& input, const Unnamed& unnamed, bool is_alone) {
   for (RowGroup& group : input.groups) {
     extended_.insert(group.dataset);
     if (group.is_known_by_contents) {
-      group.run_id = fmt::format("{}{:016x}", merged_id_prefix, group.contents);
-      if (group.source_file.empty() && !group.file.empty()) {
-        group.source_file = source_file_id(group.file);
-        group.is_from_source_file = true;
-      }
+      identify_by_contents(group);
     }
   }
   std::optional<std::string> machine = unnamed.machine;

@@ -25,6 +25,8 @@ std::optional<Enum> named(std::string_view name, std::initializer_list<Enum> val
   return std::nullopt;
 }
 
+}  // namespace
+
 std::optional<scaling::Precision> precision_named(std::string_view name) {
   using enum scaling::Precision;
   if (const auto precision = named(name, {Fp32, Fp64, Tf32, Fp16, Bf16})) {
@@ -51,8 +53,6 @@ std::optional<scaling::Precision> precision_named(std::string_view name) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 FieldReader::FieldReader(const CsvReader& reader, const Schema& schema)
     : reader_(reader), values_(reader) {

@@ -11,6 +11,9 @@
 
 namespace gpubench::reporting {
 
+/// Such as "fp32", "float64" and "half".
+[[nodiscard]] std::optional<scaling::Precision> precision_named(std::string_view name);
+
 /// Fills a record's members from a reader's present row, a column for each call.
 class FieldReader {
  public:
