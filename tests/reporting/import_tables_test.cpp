@@ -61,8 +61,8 @@ TEST(WideTable, ReadsTheSameHoweverItIsSaved) {
        "|\n"
        "| 10000 | - | 250ms |\n"),
       ",,,\n,N,cpu_ms,gpu_ms\n,100,1.5,6\n,1000,300,20.25\n,10000,N/A,250\n",
-      ("size,gpu time [ms],cpu_time_ms,notes\n"
-       "100x100,6,1.5,warm\n1000x1000,20.25,300\n10000x10000,250"),
+      ("size,gpu time [ms],cpu_time_ms,date\n"
+       "100x100,6,1.5,today\n1000x1000,20.25,300\n10000x10000,250"),
       "run,N,cpu_ms,gpu_ms\n1,100,1,6\n2,100,2,6\n1,1000,300,20.25\n1,10000,,250\n",
       clean_table + clean_table};
   for (const std::string& spelling : spellings) {
