@@ -1,5 +1,7 @@
 // What --import asks, and what the command that it prints does once it is filled in.
 
+#include <fmt/format.h>
+
 #include "tests/app/printed_command.hpp"
 
 namespace gpubench::test {
@@ -81,7 +83,7 @@ TEST_F(ImportQuestions, AColumnThatIsNotUnderstoodIsNeitherPooledNorPassedOver) 
 TEST_F(ImportQuestions, AColumnThatMarksFailuresIsNotReadBackwards) {
   for (const auto& [good, bad] :
        std::map<std::string, std::string>{{"0", "1"}, {"False", "True"}, {"", "out of memory"}}) {
-    write_file("t.csv", "N,cpu_ms,gpu_ms,oom\n9,1,2," + good + "\n10,8,1," + bad + '\n');
+    write_file("t.csv", fmt::format("N,cpu_ms,gpu_ms,oom\n9,1,2,{}\n10,8,1,{}\n", good, bad));
     const Outcome asked = gpubench("--import t.csv --columns valid=oom");
     expect_question(asked, "which value of oom");
     EXPECT_STATUS(gpubench(flags_printed_in(asked.err, {good})), 1);
