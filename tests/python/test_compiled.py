@@ -56,6 +56,10 @@ STRUCTS = """
 #include <algorithm>
 #include <cstring>
 #include <gpubench/workload.hpp>
+#include <thread>
+
+// The verdict names only those invalid variants that are not clearly behind the valid ones.
+void dawdle() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
 
 enum class Phase : char { solid, gas };
 struct Point { float x[2]; };
@@ -87,9 +91,9 @@ int main() {
     });
   };
   workload.cpu("reference", [](const Values& x, Values& y) { return bodies(x, y, 0); });
-  add("other_padding", [](Bodies&) {}).device = "A stand-in";
-  add("reversed", [](Bodies& all) { std::reverse(all.begin(), all.end()); });
-  add("admitted", [](Bodies& all) { all[3].mass += 1e-4; }).tolerance = 1e-3;
+  add("other_padding", [](Bodies&) { dawdle(); }).device = "A stand-in";
+  add("reversed", [](Bodies& all) { dawdle(); std::reverse(all.begin(), all.end()); });
+  add("admitted", [](Bodies& all) { dawdle(); all[3].mass += 1e-4; }).tolerance = 1e-3;
   add("wrong_mass", [](Bodies& all) { all[3].mass += 1e-8; });
   add("wrong_place", [](Bodies& all) { all[3].at.x[1] = 2; });
   add("wrong_phase", [](Bodies& all) { all[3].phase = Phase::solid; });
