@@ -90,7 +90,7 @@ int main() {
       return all;
     });
   };
-  workload.cpu("reference", [](const Values& x, Values& y) { return bodies(x, y, 0); });
+  workload.cpu("reference", [](const Values& x, Values& y) { dawdle(); return bodies(x, y, 0); });
   add("other_padding", [](Bodies&) { dawdle(); }).device = "A stand-in";
   add("reversed", [](Bodies& all) { dawdle(); std::reverse(all.begin(), all.end()); });
   add("admitted", [](Bodies& all) { dawdle(); all[3].mass += 1e-4; }).tolerance = 1e-3;
@@ -100,6 +100,7 @@ int main() {
   add("throws", [](Bodies&) { throw std::domain_error("token_8842"); });
   Bodies kept;
   workload.cpu("kept", [&](const Values& x, Values& y) -> Bodies& {
+    dawdle();
     return kept = bodies(x, y, 0);
   });
   workload.cpu("remembered", [&](const Values& x, Values& y) -> const Bodies& {

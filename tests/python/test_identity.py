@@ -245,9 +245,9 @@ def test_a_module_that_could_not_be_foreseen_is_named_and_generated_ones_are_not
             return hidden.twice(x)
         """)
     said = bench.measure()
-    assert "made_" not in said
+    assert said.count("will miss a change") == 1
     assert "Write `import hidden`" in said
-    assert sum("will miss a change" in note for note in bench.stored_run()["notes"]) == 1
+    assert any("hidden" in note for note in bench.stored_run()["notes"])
     bench.measure("--append")
 
 

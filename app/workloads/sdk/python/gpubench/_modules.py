@@ -129,7 +129,8 @@ class OwnModules:
 
     def __init__(self, path: str) -> None:
         self._path = path
-        self._start_time = time.time()
+        # Files are stamped by a coarser clock, which may be a tick of 10 ms behind this one.
+        self._start_time = time.time() - 0.02
         self._first_folders = [os.path.dirname(path), os.getcwd(), *sys.path]
         self._loaded_before = set(sys.modules)
         self._reported = set(sys.modules)
