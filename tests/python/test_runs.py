@@ -51,7 +51,8 @@ def test_the_readmes_example_runs_as_it_stands_and_recalculates_without_its_file
     said = bench.run("--workload mine.py --budget 10")
     assert "No GPU ran" in said
     assert {"1", "4", "16"} <= bench.values("InputSize", Variant="numpy", IsValid="True")
-    assert bench.values("Variant", "skipped.csv") == {"cupy"}
+    assert bench.values("Variant", "skipped.csv", Kind="unavailable") == {"cupy"}
+    assert not bench.values("Variant", "skipped.csv", Kind="failed")
 
     results = bench.folder / "results"
     before = {file.name: file.read_bytes() for file in results.glob("*.*")}
