@@ -13,6 +13,9 @@
 
 namespace gpubench::reporting {
 
+/// The readers take a dash for an empty cell, so no cell has it.
+inline constexpr const char* empty_cell = "-";
+
 struct RoleColumn : TimingColumn {
   ColumnContents contents;
   bool is_stated = false;
