@@ -242,4 +242,22 @@ std::vector<CommandName> name_commands(const std::vector<Command>& commands,
   return variants;
 }
 
+std::map<std::string, std::string> option_counts(const Command& command) {
+  std::string line = command.line;
+  std::ranges::replace(line, '=', ' ');
+  std::istringstream words(line);
+  std::map<std::string, std::string> counts;
+  for (std::string before, word; words >> word; before = word) {
+    const bool is_scanned =
+        word == command.size || std::ranges::any_of(command.parameters, [&](const auto& one) {
+          return one.second == word;
+        });
+    if (before.starts_with('-') && !is_scanned &&
+        word.find_first_not_of("0123456789") == std::string::npos) {
+      counts[before] = word;
+    }
+  }
+  return counts;
+}
+
 }  // namespace gpubench::reporting

@@ -23,6 +23,9 @@ struct CommandName {
 /// The last place at which a parameter's value stands as a word of its own, or `npos`.
 [[nodiscard]] std::size_t place_of_value(const std::string& line, const std::string& value);
 
+/// The whole numbers that its options are given, by option, apart from those of the scan.
+[[nodiscard]] std::map<std::string, std::string> option_counts(const Command& command);
+
 /// The variant of each command. Those that differ only in the size are one variant, which is named
 /// by the words that the others do not all have.
 [[nodiscard]] std::vector<CommandName> name_commands(const std::vector<Command>& commands,

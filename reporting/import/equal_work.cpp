@@ -10,9 +10,14 @@ namespace {
 
 using scaling::DeviceType;
 using Places = std::vector<std::size_t>;
+using ValuesBySide = std::map<DeviceType, std::set<std::string>>;
 
 constexpr std::string_view may_be_other_work =
     "it differs between the sides. If it counts work, divide the times by it in the file";
+
+bool sides_differ(const ValuesBySide& values) {
+  return values.begin()->second != values.rbegin()->second;
+}
 
 Places unexplained_counts(const ColumnRoles& roles) {
   Places places = roles.places_of(Role::Unknown);
@@ -50,7 +55,7 @@ void check_rows_of_one_size(TimingFile& file, Places counts) {
   }
   const Places sizes = file.roles.places_of(Role::Size);
   using Key = std::tuple<std::size_t, std::string_view, std::string>;  // Column, task and size.
-  std::map<Key, std::map<DeviceType, std::set<std::string, std::less<>>>> values;
+  std::map<Key, ValuesBySide> values;
   file.table.for_each([&](const TimingRow& row) {
     const TimingSeries& one = file.series[file.first_series_of(row)];
     for (const std::size_t place : counts) {
@@ -61,7 +66,7 @@ void check_rows_of_one_size(TimingFile& file, Places counts) {
     }
   });
   for (const auto& [key, sides] : values) {
-    if (sides.begin()->second != sides.rbegin()->second) {
+    if (sides_differ(sides)) {
       file.roles.ask_role(std::get<0>(key), may_be_other_work);
     }
   }
@@ -82,17 +87,38 @@ void check_times_per_step(TimingFile& file) {
   }
 }
 
+/// As "--iters 100" on one side and "--iters 10" on the other.
+void check_options(TimingFile& file) {
+  std::map<std::string, ValuesBySide> options;
+  std::vector<TimingSeries*> commands;
+  for (TimingSeries& one : file.series) {
+    if (const auto counts = file.table.option_counts.find(one.name);
+        counts != file.table.option_counts.end() && one.side && one.competes()) {
+      commands.push_back(&one);
+      for (const auto& [option, count] : counts->second) {
+        options[option][*one.side].insert(count);
+      }
+    }
+  }
+  for (const auto& [option, values] : options) {
+    if (sides_differ(values) && !is_resource_heading(option) && !side_in(option)) {
+      file.ask_about(commands, "whether ", " do the same work, since they differ in " + option);
+    }
+  }
+}
+
 }  // namespace
 
-void check_equal_work(TimingFile& file) {
-  if (file.table.kind != TimingTable::Kind::Plain) {
-    return;
-  }
-  if (file.is_wide()) {
+void check_equal_work(TimingFile& file, const SideLists& lists) {
+  // The lists may answer an earlier question, and so say nothing about a column of counts.
+  if (file.table.kind == TimingTable::Kind::Plain && file.is_wide()) {
     check_twin_columns(file.roles, unexplained_counts(file.roles));
-    check_times_per_step(file);
-  } else {
+  } else if (file.table.kind == TimingTable::Kind::Plain) {
     check_rows_of_one_size(file, unexplained_counts(file.roles));
+  }
+  if (!lists.has_both()) {
+    check_times_per_step(file);
+    check_options(file);
   }
 }
 

@@ -105,6 +105,11 @@ bool is_rate(std::string_view heading) {
   return unit && is_divisor(words, *unit);
 }
 
+bool is_error_heading(std::string_view heading) {
+  return has_word_among(heading, "error err diff") && !has_word_among(heading, "std standard") &&
+         !unit_in(heading) && !says_time(heading);
+}
+
 bool is_resource_heading(std::string_view heading) {
   return has_word_among(heading,
                         "thread threads core cores ranks block blocks grid tile seed mem memory "

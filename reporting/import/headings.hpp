@@ -16,6 +16,8 @@ namespace gpubench::reporting {
 [[nodiscard]] bool is_valid_heading(std::string_view heading);
 /// A speedup, a deviation, a rate or a date.
 [[nodiscard]] bool is_derived_heading(std::string_view heading);
+/// Of a result, such as "max_error"; not of a time.
+[[nodiscard]] bool is_error_heading(std::string_view heading);
 /// Such as "GB/s" and "images per s".
 [[nodiscard]] bool is_rate(std::string_view heading);
 /// What a variant ran with, such as threads or memory, which leaves the work as it is.

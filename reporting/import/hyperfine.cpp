@@ -159,6 +159,7 @@ void read_hyperfine(const json& document, const ImportRequest& request, TimingTa
   for (std::size_t i = 0; i < cases.size(); ++i) {
     cases[i].name = names[i].variant;
     table.commands[names[i].variant] = names[i].words;
+    table.option_counts[names[i].variant] = option_counts(commands[i]);
   }
   if (!size.empty()) {
     table.columns.push_back({size, Role::Size});

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "reporting/import/equal_work.hpp"
+#include "reporting/import/error_columns.hpp"
 #include "reporting/import/headings.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/records/known_names.hpp"
@@ -335,9 +336,8 @@ void check_rivals(std::span<TimingFile> files, const ImportRequest& request) {
     check_cpu_by_default(file);
     check_arguments(file);
     check_units(file);
-    if (!request.sides.has_both()) {
-      check_equal_work(file);
-    }
+    check_equal_work(file, request.sides);
+    check_error_columns(file);
   }
   for (const auto& entry : groups) {
     check_for_parts(entry.second);

@@ -55,6 +55,7 @@ struct TimingTable {
   std::string host_name;
   bool names_have_arguments = false;
   std::map<std::string, std::string> commands;  ///< By variant, whose name is only a part of it.
+  std::map<std::string, std::map<std::string, std::string>> option_counts;  ///< Likewise.
   scaling::SettingsByTask settings;
   std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
   std::vector<std::string> notes;

@@ -176,6 +176,18 @@ TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
   EXPECT_TRUE(says(notes_of(timings), "left out \"./sort_gpu 3000\", which has failed"));
 }
 
+TEST(Hyperfine, ACountThatDiffersBetweenTheSidesIsAskedAbout) {
+  const auto error = [](const std::string& cpu, const std::string& gpu) {
+    json results;
+    for (const std::string& command : {"./cpu -n 8 " + cpu, "./gpu -n 8 " + gpu}) {
+      results.push_back({{"command", command}, {"times", {1}}, {"parameters", {{"n", "8"}}}});
+    }
+    return import_error("t.json", json{{"results", results}}.dump());
+  };
+  EXPECT_TRUE(says(error("--laps 100", "--laps=10"), "they differ in --laps"));
+  EXPECT_EQ(error("--laps 10", "--laps 10"), "");
+}
+
 TEST(Hyperfine, AReferenceIsOfTheSizeThatItSpells) {
   const json results =
       json::parse(read_text(real_files / "hyperfine_reference.json")).at("results");

@@ -113,7 +113,7 @@ TEST(WideTable, TakesEachColumnsOwnUnitBeforeTheTypedOne) {
 
 TEST(WideTable, LeavesOutWhatIsNoVariantsTime) {
   EXPECT_EQ(variants_of("cpu_ms,cpu_std_ms,cpu_min_ms,gpu_ms,GB/s,GFLOP/s,items_per_s,GFLOPS,"
-                        "threads,cpu/gpu,gain %,max_error,gpu_memory",
+                        "threads,cpu/gpu,gain %,gpu_memory",
                         {.unit_ms = 1}),
             (Names{"cpu", "gpu"}));
   EXPECT_EQ(variants_of("numpy_ms,CPU (OpenMP) (ms),cupy_ms,torch_cuda_ms"),
@@ -148,6 +148,23 @@ TEST(LongTable, ACountThatBothSidesShareOrThatIsOfThreadsIsLeftOut) {
                          "device,N,laps,threads,time_s\n"
                          "cpu,8,100,4,9\ngpu,8,100,256,1\ncpu,9,10,4,9\ngpu,9,10,256,1\n"),
             "");
+}
+
+TEST(LongTable, TheListsThatAnswerOneQuestionDoNotHideACount) {
+  const std::string csv = "impl,N,laps,time_s\nold,8,100,9\nnew,8,1,1\n";
+  EXPECT_TRUE(says(import_error("t.csv", csv), "which side old and new ran on"));
+  EXPECT_TRUE(says(import_error("t.csv", csv, {.sides = {{"old"}, {"new"}}}), "what laps is"));
+}
+
+TEST(WideTable, AnErrorIsLeftOutOnlyIfItIsSmall) {
+  const std::string csv = "N,cpu_ms,gpu_ms,max_error\n7,1,,\n8,1,2,1.5e-6\n9,50,1,";
+  EXPECT_EQ(import_error("t.csv", csv + "0.002\n"), "");
+  for (const std::string error : {"nan\n", "inf\n", "812.5\n", "-0.5\n"}) {
+    EXPECT_TRUE(says(import_error("t.csv", csv + error), "what max_error is"));
+    EXPECT_EQ(import_error("t.csv", csv + error, {.columns = {{Role::Ignored, "max_error"}}}), "");
+  }
+  EXPECT_EQ(import_error("t.csv", "N,cpu_ms,cpu_err,gpu_ms,gpu_err\n8,9,0.5,3,0.5\n"), "");
+  EXPECT_EQ(import_error("t.csv", "device,N,ms,error\ncpu,8,9,\ngpu,8,3,1.5e-6\n"), "");
 }
 
 TEST(WideTable, NamesTheCauseAndWhatMendsIt) {
