@@ -38,8 +38,9 @@ Rows<SummaryRow> compared_first(const scaling::Analysis& analysis) {
     compared.insert({row->machine, row->task});
   }
   Rows<SummaryRow> rows = where(all_of(analysis.cases), std::not_fn(&SummaryRow::imported));
-  std::ranges::stable_partition(
-      rows, [&](const SummaryRow* row) { return compared.contains({row->machine, row->task}); });
+  std::stable_partition(rows.begin(), rows.end(), [&](const SummaryRow* row) {
+    return compared.contains({row->machine, row->task});
+  });
   return rows;
 }
 
@@ -68,8 +69,8 @@ Draft::Draft(const scaling::Results& of_results, const scaling::Analysis& of_ana
       add_judged_task(task, against.front()->gpu_machine);
     }
   }
-  std::ranges::stable_partition(tasks,
-                                [](const JudgedTask& task) { return !task.compared.empty(); });
+  std::stable_partition(tasks.begin(), tasks.end(),
+                        [](const JudgedTask& task) { return !task.compared.empty(); });
 }
 
 void Draft::add_judged_task(const TaskRows<SummaryRow>& task, const std::string& gpu_machine) {

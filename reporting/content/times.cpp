@@ -77,7 +77,7 @@ TableBlock times_table(const Draft& draft, const JudgedTask& task) {
   std::vector<VariantRows> variants = by_variant(task.cases);
   Thinnable rows{.noun = "variant", .in_results = variants.size()};
   if (variants.size() > most_variants) {
-    std::ranges::stable_partition(variants, wins_or_is_wrong);
+    std::stable_partition(variants.begin(), variants.end(), wins_or_is_wrong);
     variants.resize(most_variants);
   }
   const SummaryRow* gain_case = last_where(task.cases, &SummaryRow::speedup_vs_sequential);

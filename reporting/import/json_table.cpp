@@ -8,7 +8,7 @@
 #include <cmath>
 #include <fstream>
 #include <memory>
-#include <ranges>
+#include <span>
 
 #include "reporting/store/csv/row_stream.hpp"
 #include "reporting/store/file_error.hpp"
@@ -145,7 +145,7 @@ void fill_table(TimingTable& table, std::vector<JsonCase> cases) {
                  {{"benchmark", Role::Variant}, {"its time (ms)", Role::Time, 1.0}});
   for (const JsonCase& one : cases) {
     for (const auto& [heading, cell] : one.cells) {
-      if (std::ranges::count(columns | std::views::drop(2), heading, &TimingColumn::heading) == 0) {
+      if (std::ranges::count(std::span(columns).subspan(2), heading, &TimingColumn::heading) == 0) {
         columns.push_back({.heading = heading, .is_argument = true});
       }
       if (columns.size() > most_arguments) {
@@ -159,7 +159,7 @@ void fill_table(TimingTable& table, std::vector<JsonCase> cases) {
     for (const JsonCase& one : *kept) {
       row.facts = one.facts;
       row.cells = {one.name, ""};
-      for (const TimingColumn& column : columns | std::views::drop(2)) {
+      for (const TimingColumn& column : std::span(columns).subspan(2)) {
         const auto cell = one.cells.find(column.heading);
         row.cells.push_back(cell == one.cells.end() ? std::string_view() : cell->second);
       }

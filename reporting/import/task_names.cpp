@@ -136,8 +136,8 @@ void name_from_series(TimingFile& file, const ImportRequest& request) {
   if (members.empty()) {
     return;
   }
-  std::ranges::stable_partition(members,
-                                [](const auto& member) { return member.first->competes(); });
+  std::stable_partition(members.begin(), members.end(),
+                        [](const auto& member) { return member.first->competes(); });
   const Pairs pairs = paired_subjects(members);
   const std::string common = request.task ? as_utf8(*request.task) : common_subject(members, file);
   const bool are_unlike = pairs.empty() && !request.task &&

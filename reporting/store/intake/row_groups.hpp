@@ -55,6 +55,10 @@ class RowGroups {
   /// Dataset, machine, run and source file, as a row states them.
   template <typename Text>
   using Key = std::tuple<scaling::Dataset, Text, Text, Text>;
+  /// Clang 14 cannot compare the two kinds of key with `std::less<>`.
+  struct KeyOrder : std::less<Key<std::string_view>> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the library's name.
+  };
 
   [[nodiscard]] bool is_known_by_contents(const scaling::Sample& row) const;
   [[nodiscard]] Key<std::string_view> key_of(scaling::Dataset dataset,
@@ -62,7 +66,7 @@ class RowGroups {
   void add(scaling::Dataset dataset, const scaling::Sample& row, std::size_t line);
 
   std::set<std::string> recorded_runs_;
-  std::map<Key<std::string>, std::size_t, std::less<>> places_;
+  std::map<Key<std::string>, std::size_t, KeyOrder> places_;
   std::map<scaling::Dataset, DeviceRegister> devices_;
 };
 
