@@ -8,6 +8,7 @@
 
 #include "cpu/host/buffer.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/eviction.hpp"
 #include "kernels/split/fork_join.hpp"
 #include "kernels/split/link.hpp"
 #include "kernels/split/rows.hpp"
@@ -17,8 +18,6 @@ namespace {
 
 using Quantity = Limit::Quantity;
 
-/// Larger than any device's cache.
-constexpr std::size_t full_buffer_bytes = std::size_t{256} << 20;
 /// Several waves of the most threads that a compute unit holds.
 constexpr std::size_t full_threads_per_unit = 8192;
 constexpr std::size_t full_rounds = 256;
@@ -227,7 +226,7 @@ class Meter {
 
   /// An eighth of the memory at most, which is also within OpenCL's limit on one buffer.
   [[nodiscard]] std::size_t buffer_bytes(int device) const {
-    return scaled(std::min(full_buffer_bytes, free_bytes(device) / 8),
+    return scaled(std::min(beyond_cache_bytes, free_bytes(device) / 8),
                   ProbeKernels::block_threads * ProbeKernels::vector_bytes);
   }
 

@@ -39,7 +39,11 @@ class ClockWatcher {
                         const std::string& library = "libnvidia-ml.so.1");
   ~ClockWatcher();
 
-  /// Takes a last sample and stops. A report for each UUID, in the order given.
+  /// Takes a sample, and then none until `resume`: for while the card idles or runs another case.
+  void pause();
+  void resume();
+
+  /// Takes a last sample, unless paused, and stops. A report for each UUID, in the order given.
   [[nodiscard]] std::vector<ClockReport> finish();
 
  private:

@@ -31,7 +31,8 @@ struct SummaryRow {
   bool foreign = false;  ///< Timed by something other than gpubench.
   bool side_known = true;
   Statistics time;  ///< In milliseconds.
-  Phases phases;    ///< Medians.
+  std::vector<RoundTime> rounds;
+  Phases phases;  ///< Medians.
   std::optional<double> cold_ms;
   std::optional<double> speedup_vs_sequential;  ///< At the same size.
   std::optional<double> speedup_vs_parallel1;

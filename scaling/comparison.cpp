@@ -6,12 +6,12 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <numbers>
 #include <set>
 #include <string_view>
 #include <tuple>
 
 #include "scaling/mann_whitney.hpp"
+#include "scaling/paired_times.hpp"
 
 namespace gpubench::scaling {
 namespace {
@@ -24,8 +24,6 @@ struct Pair {
   Dataset dataset;
   const CaseSamples* before = nullptr;
   const CaseSamples* after = nullptr;
-
-  [[nodiscard]] bool comparable() const { return before && after && before->valid && after->valid; }
 };
 
 /// A crossover search picks other sizes each time, and --gpu-results were not measured here.
@@ -91,9 +89,10 @@ std::vector<Pair> pair_cases(const Results& before, const Results& after, bool b
   return pairs;
 }
 
-/// Two searches choose different sizes. There, a variant has vanished only if it failed, or if it
-/// has no size left.
-void drop_sizes_not_chosen(std::vector<Pair>& pairs, const Results& before, const Results& after) {
+/// gpubench chooses a search's sizes, and skips cases by predictions that move with the machine's
+/// speed. Such a case has vanished only if its variant failed, or has no size left.
+std::size_t drop_cases_not_chosen(std::vector<Pair>& pairs, const Results& before,
+                                  const Results& after) {
   Names searched;
   for (const Results* results : {&before, &after}) {
     for (const RunRecord& run : results->runs) {
@@ -102,18 +101,28 @@ void drop_sizes_not_chosen(std::vector<Pair>& pairs, const Results& before, cons
       }
     }
   }
-  std::set<std::pair<std::string_view, std::string_view>> compared;  // By task and variant.
+  std::set<std::pair<std::string_view, std::string_view>> working;  // By task and variant.
   for (const Pair& pair : pairs) {
-    if (pair.before && pair.after && pair.dataset == Study::Strong) {
-      compared.insert({pair.after->task, pair.after->variant});
+    if (pair.before && pair.after) {
+      working.insert({pair.after->task, pair.after->variant});
     }
   }
-  std::erase_if(pairs, [&](const Pair& pair) {
-    const CaseSamples* old = pair.after || pair.dataset != Study::Strong ? nullptr : pair.before;
-    return old && searched.contains(old->task) && compared.contains({old->task, old->variant}) &&
-           std::ranges::none_of(after.skips, [old](const Skip& skip) {
-             return skip.failed() && skip.task == old->task && skip.variant == old->variant;
-           });
+  std::map<CaseKey, std::optional<SkipKind>> skips;
+  for (const Skip& skip : after.skips) {
+    skips[{skip.task, skip.variant, skip.size}] = skip.kind;
+    if (skip.failed()) {
+      working.erase({skip.task, skip.variant});
+    }
+  }
+  return std::erase_if(pairs, [&](const Pair& pair) {
+    if (pair.after) {
+      return false;
+    }
+    const CaseSamples& old = *pair.before;
+    const std::optional<SkipKind> skip = skips[{old.task, old.variant, old.size}];
+    const bool is_searched = pair.dataset == Study::Strong && searched.contains(old.task);
+    return skip == SkipKind::Behind || ((is_searched || skip == SkipKind::TooSlow) &&
+                                        working.contains({old.task, old.variant}));
   });
 }
 
@@ -121,8 +130,9 @@ std::optional<double> valid_median(const CaseSamples* measured) {
   return measured && measured->valid ? std::optional(median(measured->times_ms)) : std::nullopt;
 }
 
-// All but the test, which needs to know the other cases.
-CaseChange describe(const Pair& pair, bool by_machine) {
+/// The outcome of a case with a `time` needs the other cases too.
+CaseChange describe(const Pair& pair, bool by_machine, const RunIndex& old_runs,
+                    const RunIndex& new_runs) {
   const CaseSamples& either = pair.before ? *pair.before : *pair.after;
   CaseChange change{.dataset = pair.dataset,
                     .machine = by_machine ? either.machine : "",
@@ -131,111 +141,83 @@ CaseChange describe(const Pair& pair, bool by_machine) {
                     .size = either.size,
                     .old_ms = valid_median(pair.before),
                     .new_ms = valid_median(pair.after)};
-  if (!pair.after) {
-    change.outcome = Outcome::Vanished;
-  } else if (!pair.after->valid) {
+  const bool is_invalid = pair.after && !pair.after->valid;
+  if (pair.before && !pair.before->valid) {
+    change.outcome = is_invalid ? Outcome::StillInvalid : Outcome::WasInvalid;
+  } else if (is_invalid) {
     change.outcome = Outcome::Invalid;
-  } else if (!pair.before) {
-    change.outcome = Outcome::Added;
-  } else if (!pair.before->valid) {
-    change.outcome = Outcome::WasInvalid;
+  } else if (!pair.before || !pair.after) {
+    change.outcome = pair.before ? Outcome::Vanished : Outcome::Added;
   } else {
-    const double ratio = *change.new_ms / *change.old_ms;
-    const Interval interval = ratio_interval(pair.before->times_ms, pair.after->times_ms);
-    change.ratio = ratio;
-    // The interval is centred on the median of ratios, which can lie off the ratio of medians.
-    change.ratio_interval = {std::min(interval.low, ratio), std::max(interval.high, ratio)};
+    change.time = time_change(*pair.before, old_runs, *pair.after, new_runs);
   }
   return change;
 }
 
-bool can_be_significant(std::size_t old_runs, std::size_t new_runs, std::size_t tests) {
-  return smallest_mann_whitney_p(old_runs, new_runs) * static_cast<double>(tests) <= significance;
-}
-
 std::size_t runs_needed(std::size_t tests) {
   std::size_t runs = 1;
-  while (!can_be_significant(runs, runs, tests)) {
+  while (smallest_mann_whitney_p(runs, runs) * static_cast<double>(tests) > significance) {
     ++runs;
   }
   return runs;
 }
 
-// The z beyond which a normal variable falls, on either side, with probability `p`.
-double two_sided_z(double p) {
-  double low = 0;
-  double high = 10;
-  while (high - low > 1e-3) {
-    const double middle = (low + high) / 2;
-    (std::erfc(middle / std::numbers::sqrt2) > p ? low : high) = middle;
-  }
-  return high;
-}
-
-// The usual sample-size formula, on the logarithm of the ratio: its standard error is read from
-// the interval, and falls with the square root of the runs.
-std::optional<std::size_t> runs_to_decide(const Pair& pair, const CaseChange& change,
-                                          double threshold, std::size_t tests) {
-  constexpr double z_of_interval = 1.96;
+/// The usual sample-size formula, on the logarithm of the ratio, whose standard error falls with
+/// the square root of the pairs.
+std::optional<std::size_t> pairs_to_decide(const TimeChange& time, double threshold,
+                                           std::size_t tests) {
   constexpr double z_of_power = 0.84;  // Four times in five.
-  const double ratio = *change.ratio;
-  const double error =
-      std::log(change.ratio_interval.high / change.ratio_interval.low) / (2 * z_of_interval);
-  const double edge = ratio > 1 || threshold >= 1 ? 1 + threshold : 1 - threshold;
-  const double to_edge = std::abs(std::log(ratio / edge));
-  // A change must be significant and stay beyond the threshold; else the interval must fit inside.
-  const double z_of_test = two_sided_z(significance / static_cast<double>(tests));
-  const double wanted_error =
-      std::abs(ratio - 1) > threshold
-          ? std::min(std::abs(std::log(ratio)) / (z_of_test + z_of_power), to_edge / z_of_power)
-          : to_edge / (z_of_interval + z_of_power);
-
-  const auto old_runs = static_cast<double>(pair.before->times_ms.size());
-  const auto new_runs = static_cast<double>(pair.after->times_ms.size());
-  const double runs_now = 2 / (1 / old_runs + 1 / new_runs);
-  const double runs = std::max({runs_now * std::pow(error / wanted_error, 2), runs_now + 1,
-                                static_cast<double>(runs_needed(tests))});
-  if (!std::isfinite(runs) || runs > most_runs_to_decide) {
-    return std::nullopt;
+  const double edge = time.ratio > 1 || threshold >= 1 ? 1 + threshold : 1 - threshold;
+  const double to_edge = std::abs(std::log(time.ratio / edge));
+  const double t_of_interval = std::log(time.interval.high / time.ratio) / time.error;
+  for (std::size_t pairs = 10 * (1 + (time.pairs / 10)); pairs <= most_pairs_to_decide;
+       pairs += pairs < 200 ? 10 : 100) {
+    const double error =
+        time.error * std::sqrt(static_cast<double>(time.pairs) / static_cast<double>(pairs));
+    // A change must be significant and stay beyond the threshold; else the interval must fit in it.
+    const double p =
+        student_p(std::max(0.0, (std::abs(std::log(time.ratio)) / error) - z_of_power), pairs - 1);
+    if (std::abs(time.ratio - 1) > threshold
+            ? p * static_cast<double>(tests) <= significance && z_of_power * error <= to_edge
+            : (t_of_interval + z_of_power) * error <= to_edge) {
+      return pairs;
+    }
   }
-  const double step = runs > 200 ? 100 : 10;
-  return static_cast<std::size_t>(step * std::ceil(runs / step));
+  return std::nullopt;
 }
 
-Outcome judge(const Pair& pair, const CaseChange& change, double threshold_percent,
-              std::size_t tests) {
-  const double difference = *change.new_ms - *change.old_ms;
-  if (*change.p <= significance) {
-    if (100 * std::abs(difference) > threshold_percent * *change.old_ms) {
-      return difference > 0 ? Outcome::Slower : Outcome::Faster;
-    }
-  } else if (!can_be_significant(pair.before->times_ms.size(), pair.after->times_ms.size(),
-                                 tests)) {
+Outcome judge(const TimeChange& time, double threshold, std::size_t tests) {
+  if (time.p > significance && time.smallest_p * static_cast<double>(tests) > significance) {
     return Outcome::TooFewRuns;
   }
-  const double farthest = std::max(change.ratio_interval.high - 1, 1 - change.ratio_interval.low);
-  return 100 * farthest <= threshold_percent ? Outcome::Same : Outcome::Inconclusive;
+  const Interval shown =
+      time.pairing == Pairing::None ? time.interval : Interval{time.ratio, time.ratio};
+  if (time.p <= significance && (shown.low > 1 + threshold || shown.high < 1 - threshold)) {
+    return time.ratio > 1 ? Outcome::Slower : Outcome::Faster;
+  }
+  return time.interval.high <= 1 + threshold && time.interval.low >= 1 - threshold
+             ? Outcome::Same
+             : Outcome::Inconclusive;
 }
 
-// Returns how many cases were tested.
-std::size_t run_tests(const std::vector<Pair>& pairs, Comparison& comparison) {
-  std::vector<std::size_t> tested;
+/// Returns how many cases were tested.
+std::size_t run_tests(Comparison& comparison) {
+  std::vector<CaseChange*> tested;
   std::vector<double> p_values;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (pairs[i].comparable()) {
-      tested.push_back(i);
-      p_values.push_back(mann_whitney_p(pairs[i].before->times_ms, pairs[i].after->times_ms));
+  for (CaseChange& change : comparison.cases) {
+    if (change.time) {
+      tested.push_back(&change);
+      p_values.push_back(change.time->p);
     }
   }
   p_values = holm_adjusted(p_values);
+  const double threshold = comparison.threshold_percent / 100;
   for (std::size_t i = 0; i < tested.size(); ++i) {
-    const Pair& pair = pairs[tested[i]];
-    CaseChange& change = comparison.cases[tested[i]];
-    change.p = p_values[i];
-    change.outcome = judge(pair, change, comparison.threshold_percent, tested.size());
-    if (change.outcome == Outcome::Inconclusive) {
-      change.runs_to_decide =
-          runs_to_decide(pair, change, comparison.threshold_percent / 100, tested.size());
+    CaseChange& change = *tested[i];
+    change.time->p = p_values[i];
+    change.outcome = judge(*change.time, threshold, tested.size());
+    if (change.outcome == Outcome::Inconclusive && change.time->pairing != Pairing::None) {
+      change.pairs_to_decide = pairs_to_decide(*change.time, threshold, tested.size());
     }
   }
   return tested.size();
@@ -270,6 +252,42 @@ void note_machine(const RunRecord* before, const RunRecord* after, std::string_v
   }
 }
 
+void note_weak_evidence(const std::vector<Pair>& pairs, Comparison& comparison) {
+  if (std::ranges::any_of(comparison.cases, [](const CaseChange& change) {
+        return change.time && change.time->pairing == Pairing::None && !change.time->has_control;
+      })) {
+    comparison.notes.emplace_back(
+        "A side has no times of the control kernel, so a change in the machine's own speed can "
+        "pass for a change in the code.");
+  }
+  if (std::ranges::any_of(pairs, [](const Pair& pair) {
+        return pair.after && !pair.after->foreign && !pair.after->validated;
+      })) {
+    comparison.notes.emplace_back(
+        "Some new results could not be validated, so code that is faster because it is wrong would "
+        "pass. Make the reference repeatable, or define `check`.");
+  }
+}
+
+/// Under --baseline, one run has a record on each side.
+void note_same_code(const Results& before, const Results& after, std::vector<std::string>& notes) {
+  const RunRecord* const old_run =
+      after.runs.empty() ? nullptr : before.find_run(after.runs.back().id);
+  if (old_run == nullptr) {
+    return;
+  }
+  for (const auto& [task, facts] : old_run->tasks) {
+    const std::string_view code = old_run->fingerprint_of(task);
+    if (!code.empty() && code == after.runs.back().fingerprint_of(task)) {
+      notes.push_back(
+          fmt::format("Both versions of {} have the same file and the same modules of their own. "
+                      "If the change is "
+                      "in an installed package, both have imported one copy of it.",
+                      task));
+    }
+  }
+}
+
 bool has_uncompared(const Results& results) {
   return !std::ranges::all_of(results.datasets(), is_compared);
 }
@@ -288,7 +306,7 @@ std::size_t Comparison::regressions() const {
 bool Comparison::may_be_slower(const CaseChange& change) const {
   return change.outcome == Outcome::TooFewRuns ||
          (change.outcome == Outcome::Inconclusive &&
-          100 * (change.ratio_interval.high - 1) > threshold_percent);
+          100 * (change.time->interval.high - 1) > threshold_percent);
 }
 
 std::size_t Comparison::possible_regressions() const {
@@ -324,11 +342,20 @@ Comparison compare(const Results& old_results, const Results& new_results,
   }
 
   std::vector<Pair> pairs = pair_cases(old_results, new_results, by_machine);
-  drop_sizes_not_chosen(pairs, old_results, new_results);
-  for (const Pair& pair : pairs) {
-    comparison.cases.push_back(describe(pair, by_machine));
+  if (const std::size_t dropped = drop_cases_not_chosen(pairs, old_results, new_results);
+      dropped > 0) {
+    comparison.notes.push_back(fmt::format(
+        "Not compared: {} of the old cases, which gpubench did not choose to measure again.",
+        dropped));
   }
-  check_power(run_tests(pairs, comparison), comparison);
+  const RunIndex old_runs(old_results);
+  const RunIndex new_runs(new_results);
+  for (const Pair& pair : pairs) {
+    comparison.cases.push_back(describe(pair, by_machine, old_runs, new_runs));
+  }
+  check_power(run_tests(comparison), comparison);
+  note_weak_evidence(pairs, comparison);
+  note_same_code(old_results, new_results, comparison.notes);
   return comparison;
 }
 

@@ -9,18 +9,19 @@
 #include <vector>
 
 #include "scaling/results.hpp"
-#include "scaling/statistics.hpp"
+#include "scaling/time_change.hpp"
 
 namespace gpubench::scaling {
 
 inline constexpr double default_threshold_percent = 5;
-inline constexpr std::size_t most_runs_to_decide = 10000;
+inline constexpr std::size_t most_pairs_to_decide = 10000;
 
 /// Worst first.
 enum class Outcome {
   Slower,
   Invalid,       ///< The new case gave a wrong result.
   Vanished,      ///< Only the old results have it.
+  StillInvalid,  ///< Both gave a wrong result. That fails the comparison, but is no regression.
   Inconclusive,  ///< A change beyond the threshold is neither shown nor ruled out.
   TooFewRuns,    ///< No difference, however large, would be significant.
   Faster,
@@ -37,13 +38,11 @@ struct CaseChange {
   std::int64_t size = 0;
   std::optional<double> old_ms;  ///< The median of a valid case, like `new_ms`.
   std::optional<double> new_ms;
-  std::optional<double> ratio;  ///< New over old.
-  Interval ratio_interval;      ///< 95%, for this case alone.
-  std::optional<double> p;      ///< Corrected for the number of cases.
+  std::optional<TimeChange> time;  ///< If both are valid. Its `p` allows for the number of cases.
   Outcome outcome = Outcome::Same;
-  /// If it is inconclusive: the runs a side that would decide four times in five, should the change
-  /// and the noise stay as they are. Nothing where over `most_runs_to_decide` would be needed.
-  std::optional<std::size_t> runs_to_decide;
+  /// If it is inconclusive and was measured in turns: the rounds or launches that would decide four
+  /// times in five, should the change and the noise stay. None over `most_pairs_to_decide`.
+  std::optional<std::size_t> pairs_to_decide;
 };
 
 struct Comparison {
@@ -58,16 +57,16 @@ struct Comparison {
   /// The cases that are slower, invalid or gone.
   [[nodiscard]] std::size_t regressions() const;
   /// Exit status 1.
-  [[nodiscard]] bool failed() const { return regressions() > 0; }
+  [[nodiscard]] bool failed() const { return regressions() + count(Outcome::StillInvalid) > 0; }
   /// Whether a slowdown beyond the threshold is neither shown nor ruled out.
   [[nodiscard]] bool may_be_slower(const CaseChange& change) const;
   /// The cases that `may_be_slower`: exit status 1 under --strict.
   [[nodiscard]] std::size_t possible_regressions() const;
 };
 
-/// A case is faster or slower when a two-sided Mann-Whitney test is significant at 5% over all
-/// cases together, and its medians differ by more than the threshold. Otherwise it is the same
-/// if its interval lies within the threshold, and inconclusive if not.
+/// A case is faster or slower when its change is significant at 5% over all cases together, and
+/// beyond the threshold; if the sides were not measured in turns, its whole interval must be.
+/// Otherwise it is the same if its interval lies within the threshold, and inconclusive if not.
 [[nodiscard]] Comparison compare(const Results& old_results, const Results& new_results,
                                  double threshold_percent = default_threshold_percent);
 

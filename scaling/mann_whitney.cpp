@@ -1,9 +1,7 @@
 #include "scaling/mann_whitney.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdint>
 #include <numeric>
 #include <utility>
 
@@ -95,31 +93,6 @@ double normal_p(double distance_from_mean, double n, double m, double tie_term) 
   return corrected > 0 ? std::erfc(corrected / std::sqrt(2 * variance)) : 1;
 }
 
-// The ratio of rank `rank`, from 1, among all second[j] / first[i]; both samples are ascending.
-// Positive doubles are ordered like their bits, so bisecting those finds it without listing them.
-double ranked_ratio(const std::vector<double>& first, const std::vector<double>& second,
-                    std::size_t rank) {
-  auto low = std::bit_cast<std::uint64_t>(second.front() / first.back());
-  auto high = std::bit_cast<std::uint64_t>(second.back() / first.front());
-  while (low < high) {
-    const std::uint64_t middle = std::midpoint(low, high);
-    std::size_t at_or_under = 0;
-    std::size_t j = 0;
-    for (const double divisor : first) {
-      while (j < second.size() && second[j] / divisor <= std::bit_cast<double>(middle)) {
-        ++j;
-      }
-      at_or_under += j;
-    }
-    if (at_or_under < rank) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return std::bit_cast<double>(low);
-}
-
 }  // namespace
 
 double mann_whitney_p(std::span<const double> first, std::span<const double> second) {
@@ -144,17 +117,6 @@ double smallest_mann_whitney_p(std::size_t first_count, std::size_t second_count
   const auto n = static_cast<double>(first_count);
   const auto m = static_cast<double>(second_count);
   return normal_p(n * m / 2, n, m, 0);
-}
-
-Interval ratio_interval(std::vector<double> first, std::vector<double> second) {
-  std::sort(first.begin(), first.end());
-  std::sort(second.begin(), second.end());
-  const auto n = static_cast<double>(first.size());
-  const auto m = static_cast<double>(second.size());
-  const double critical = n * m / 2 - 1.96 * std::sqrt(n * m * (n + m + 1) / 12);
-  const auto rank = static_cast<std::size_t>(std::max(1.0, critical));
-  return {ranked_ratio(first, second, rank),
-          ranked_ratio(first, second, first.size() * second.size() + 1 - rank)};
 }
 
 std::vector<double> holm_adjusted(std::span<const double> p_values) {

@@ -4,8 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "scaling/statistics.hpp"
-
 namespace gpubench::scaling {
 
 /// The two-sided p-value of the Mann-Whitney test on two samples that are not empty. It is exact,
@@ -14,11 +12,6 @@ namespace gpubench::scaling {
 
 /// What mann_whitney_p gives when samples of these sizes do not overlap at all.
 [[nodiscard]] double smallest_mann_whitney_p(std::size_t first_count, std::size_t second_count);
-
-/// The 95% interval of `second` over `first` that goes with the test (Moses'): the factors by which
-/// `first` can be scaled without the test telling the two apart. Values are positive. Samples too
-/// small for 95% give the widest ratios that they hold.
-[[nodiscard]] Interval ratio_interval(std::vector<double> first, std::vector<double> second);
 
 /// Holm's correction: p-values to hold against the error rate of the whole family of tests.
 [[nodiscard]] std::vector<double> holm_adjusted(std::span<const double> p_values);

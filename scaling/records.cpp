@@ -11,7 +11,8 @@ void keep(std::vector<double>& values, const std::optional<double>& value) {
   }
 }
 
-void keep(std::vector<double>& values, const std::vector<double>& more) {
+template <typename Value>
+void keep(std::vector<Value>& values, const std::vector<Value>& more) {
   values.insert(values.end(), more.begin(), more.end());
 }
 
@@ -81,6 +82,8 @@ void pool(CaseSamples& into, const Rows& rows) {
 
 }  // namespace
 
+std::size_t run_key(std::string_view run_id) { return std::hash<std::string_view>()(run_id); }
+
 CaseSamples CaseSamples::named_after(const Sample& sample) {
   return {.machine = sample.machine,
           .task = sample.task,
@@ -97,6 +100,9 @@ void CaseSamples::add(const Sample& sample) {
   foreign = foreign || sample.foreign.value_or(false);
   has_source_file = has_source_file || !sample.source_file.empty();
   times_ms.push_back(sample.time_ms);
+  if (sample.foreign == false) {
+    rounds.push_back({run_key(sample.run_id), sample.round.value_or(0), sample.time_ms});
+  }
 }
 
 void CaseSamples::add(const CaseSamples& more) {
@@ -105,6 +111,7 @@ void CaseSamples::add(const CaseSamples& more) {
   foreign = foreign || more.foreign;
   has_source_file = has_source_file || more.has_source_file;
   keep(times_ms, more.times_ms);
+  keep(rounds, more.rounds);
 }
 
 std::string_view CaseSamples::conflict_with(const Sample& sample) const {

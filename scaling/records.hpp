@@ -102,9 +102,20 @@ struct Sample {
   /// Whether something other than gpubench timed it. Reading fills it in where a file lacks it.
   std::optional<bool> foreign;
   std::string source_file;  ///< The file of someone's timings that it was imported or merged from.
+  /// A run's rows of one task, size and round were timed one after the other.
+  std::optional<std::int64_t> round;
 
   bool operator==(const Sample&) const = default;
 };
+
+/// One of gpubench's own times, and when it was taken.
+struct RoundTime {
+  std::size_t run = 0;     ///< The `run_key` of its RunId.
+  std::int64_t round = 0;  ///< 0 in a row that has none.
+  double ms = 0;
+};
+
+[[nodiscard]] std::size_t run_key(std::string_view run_id);
 
 /// Every row of one machine, task, variant and size in one raw file.
 struct CaseSamples {
@@ -121,6 +132,7 @@ struct CaseSamples {
   bool valid = true;   ///< False if any row is invalid.
   std::int64_t last_run_number = 0;
   std::vector<double> times_ms;          ///< In file order; never empty.
+  std::vector<RoundTime> rounds;         ///< Those of them that gpubench took.
   PhasesOf<std::vector<double>> phases;  ///< The values that the rows have.
   VariantFacts facts;
   ProblemFacts problem;

@@ -125,6 +125,8 @@ struct CaseNote {
   std::optional<ReferenceFault> reference_fault;
   std::optional<NearMiss> near_miss;
   bool compiles_each_call = false;  ///< Its timed calls include compiling its code.
+  /// The control kernel's times before and after its rounds, which show the machine's speed then.
+  std::vector<double> control_ms;
 
   bool operator==(const CaseNote&) const = default;
 };
@@ -149,6 +151,7 @@ struct RunRecord {
   std::vector<std::string> searched_tasks;  ///< Those whose sizes gpubench chose.
   /// Those of them whose search the budget ended before the answer had settled.
   std::vector<std::string> unsettled_tasks;
+  bool cold_cache = false;  ///< The input was evicted from the caches before each run.
 
   [[nodiscard]] Dataset dataset() const { return {study, origin}; }
   /// Empty unless the task is a person's own workload.

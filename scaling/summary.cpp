@@ -45,6 +45,7 @@ SummaryRow summarise_case(const CaseSamples& measured) {
       .foreign = measured.foreign,
       .side_known = measured.side_known,
       .time = summarise(measured.times_ms),
+      .rounds = measured.rounds,
       .phases = {median_if_any(measured.phases.alloc_ms), median_if_any(measured.phases.upload_ms),
                  median_if_any(measured.phases.compute_ms),
                  median_if_any(measured.phases.download_ms),

@@ -89,7 +89,7 @@ bool is_missed_at(std::int64_t size, const SummaryRow& best, const Evidence& evi
   const bool on_gpu = best.device_type == DeviceType::Gpu;
   const std::vector<const SummaryRow*>& rows = evidence.side(best.device_type).at(size);
   return evidence.cpu.contains(size) && evidence.gpu.contains(size) &&
-         winner_of(evidence.cpu.at(size).front()->time, evidence.gpu.at(size).front()->time) ==
+         lead_of(*evidence.cpu.at(size).front(), *evidence.gpu.at(size).front()).winner ==
              (on_gpu ? Winner::Cpu : Winner::Gpu) &&
          std::ranges::find(rows, best.variant, &SummaryRow::variant) == rows.end() &&
          !was_skipped_as_slower(evidence, best.variant, size);

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <functional>
 #include <set>
+#include <utility>
+
+#include "scaling/paired_times.hpp"
 
 namespace gpubench::scaling {
 namespace {
@@ -91,11 +94,12 @@ void add_break_even(VerdictRow& row, const SummaryRow& gpu, double cpu_ms) {
   }
 }
 
-void pick_winner(VerdictRow& row, const Statistics& cpu, const Statistics& gpu) {
-  row.speedup = cpu.median / gpu.median;
-  row.speedup_low = cpu.median_low / gpu.median_high;
-  row.speedup_high = cpu.median_high / gpu.median_low;
-  row.winner = winner_of(cpu, gpu);
+void pick_winner(VerdictRow& row, const SummaryRow& cpu, const SummaryRow& gpu) {
+  const Lead lead = lead_of(cpu, gpu);
+  row.speedup = cpu.time.median / gpu.time.median;
+  row.speedup_low = lead.speedup.low;
+  row.speedup_high = lead.speedup.high;
+  row.winner = lead.winner;
 }
 
 void decide(VerdictRow& row, const SizeCases& cases) {
@@ -117,7 +121,7 @@ void decide(VerdictRow& row, const SizeCases& cases) {
   row.gpu_cold_ms = gpu->cold_ms;
   row.gpu_context_ms = gpu->context_ms;
   if (cpu != nullptr) {
-    pick_winner(row, cpu->time, gpu->time);
+    pick_winner(row, *cpu, *gpu);
   }
   if (gpu->phases.compute_ms) {
     row.overhead_percent = 100 * (gpu->time.median - compute_ms_of(*gpu)) / gpu->time.median;
@@ -224,13 +228,27 @@ bool competes(const SummaryRow& row, DeviceType side) {
   return row.device_type == side && !on_repeated_device(row) && !spans_ranks(row);
 }
 
-Winner winner_of(const Statistics& cpu, const Statistics& gpu) {
-  const double speedup = cpu.median / gpu.median;
-  const bool overlap = cpu.median_low <= gpu.median_high && gpu.median_low <= cpu.median_high;
-  if (overlap || (std::min(cpu.runs, gpu.runs) < 5 && speedup >= 0.8 && speedup <= 1.25)) {
-    return Winner::Tie;
+Lead lead_of(const SideTimes& cpu, const SideTimes& gpu) {
+  const double speedup = cpu.time.median / gpu.time.median;
+  Interval interval{cpu.time.median_low / gpu.time.median_high,
+                    cpu.time.median_high / gpu.time.median_low};
+  if (auto ratios = ratios_within_rounds(cpu.rounds, gpu.rounds);
+      ratios.size() >= fewest_trusted_runs) {
+    // Under drift the two medians can come from different rounds, and lie off their ratios.
+    const Interval paired = paired_ratio(std::move(ratios)).interval;
+    interval = {std::min(paired.low, speedup), std::max(paired.high, speedup)};
   }
-  return speedup > 1 ? Winner::Gpu : Winner::Cpu;
+  const bool has_few_runs =
+      std::cmp_less(std::min(cpu.time.runs, gpu.time.runs), fewest_trusted_runs);
+  if ((interval.low <= 1 && interval.high >= 1) ||
+      (has_few_runs && speedup >= 0.8 && speedup <= 1.25)) {
+    return {interval, Winner::Tie};
+  }
+  return {interval, speedup > 1 ? Winner::Gpu : Winner::Cpu};
+}
+
+Lead lead_of(const SummaryRow& cpu, const SummaryRow& gpu) {
+  return lead_of(SideTimes{cpu.time, cpu.rounds}, SideTimes{gpu.time, gpu.rounds});
 }
 
 Verdict judge(Rows cases, GpuChoice choice) {

@@ -9,9 +9,25 @@
 
 namespace gpubench::scaling {
 
-/// The program's one tie rule. It is a tie if the medians' intervals overlap, or if a side has
-/// under five runs, too few to trust its interval, and the medians are within a factor of 1.25.
-[[nodiscard]] Winner winner_of(const Statistics& cpu, const Statistics& gpu);
+/// With fewer runs, or fewer rounds that have both sides, an interval is not trusted.
+inline constexpr std::size_t fewest_trusted_runs = 5;
+
+/// One side of a verdict.
+struct SideTimes {
+  Statistics time;
+  std::vector<RoundTime> rounds;
+};
+
+struct Lead {
+  Interval speedup;  ///< It always holds the ratio of the medians.
+  Winner winner = Winner::Tie;
+};
+
+/// The program's one tie rule: it is a tie if the speedup's interval holds 1. That comes from the
+/// ratios within rounds, or with too few of those from the medians' intervals. If a side has too
+/// few runs, medians within a factor of 1.25 are a tie too.
+[[nodiscard]] Lead lead_of(const SideTimes& cpu, const SideTimes& gpu);
+[[nodiscard]] Lead lead_of(const SummaryRow& cpu, const SummaryRow& gpu);
 
 /// Whether a case is on that side of a verdict. MPI cases start with their data already spread
 /// over the ranks, so they answer another question.

@@ -26,11 +26,11 @@ using Paths = std::vector<std::filesystem::path>;
 constexpr ModeSet weak_modes{weak, weak_granularity};
 constexpr ModeSet granularity_modes{granularity, weak_granularity};
 constexpr ModeSet sweeps =
-    ModeSet{strong, gpu_results, what_if, crossover} | weak_modes | granularity_modes;
+    ModeSet{strong, gpu_results, what_if, crossover, baseline} | weak_modes | granularity_modes;
 constexpr ModeSet with_tasks = sweeps | ModeSet{batch};
-constexpr ModeSet with_sizes{strong, what_if, granularity, batch};
+constexpr ModeSet with_sizes{strong, what_if, baseline, granularity, batch};
 constexpr ModeSet with_gpu_cases =
-    ModeSet{strong, crossover, batch} | weak_modes | granularity_modes;
+    ModeSet{strong, crossover, baseline, batch} | weak_modes | granularity_modes;
 constexpr ModeSet with_devices = with_gpu_cases | ModeSet{limits};
 constexpr ModeSet measuring = with_tasks | ModeSet{limits};
 constexpr ModeSet analysing =
@@ -134,7 +134,7 @@ FlagGroup variant_flags(const Families& families) {
            .offering(variant_choices(families)),
        list_flag(
            "--threads", "Thread counts (default 1,2,4,6,8,12,16,32,... and all cores)",
-           ModeSet{strong, gpu_results, what_if, crossover} | weak_modes,
+           ModeSet{strong, gpu_results, what_if, crossover, baseline} | weak_modes,
            [](Options& o, const Values& v) { o.variants.threads = parse_counts(v, most_threads); }),
        list_flag("--simd", "portable, avx2, avx512 (default: the best that this CPU has)",
                  {strong, gpu_results, what_if, weak, crossover, batch},
@@ -188,7 +188,8 @@ FlagGroup protocol_flags() {
                   "Unrecorded runs of each case (default 3; 1 with --quick or in a search)", sweeps,
                   [](Options& o, Text v) { o.protocol.warm_ups = parse_count(v, 0, most_runs); }),
        value_flag("--runs", "N",
-                  "Measured runs (default 10; fewer when slow, with --quick or in a search)",
+                  "Measured runs, one in each round (default 10; fewer when slow, with --quick or "
+                  "in a search; 30 with --baseline)",
                   sweeps,
                   [](Options& o, Text v) { o.protocol.runs = parse_count(v, 1, most_runs); }),
        value_flag("--target-error", "PCT",
@@ -197,8 +198,9 @@ FlagGroup protocol_flags() {
        value_flag("--max-run-time", "SECONDS",
                   "Skip a case predicted to take longer a run; 0 for no limit (default 5 for "
                   "the built-in sizes)",
-                  sweeps,
-                  [](Options& o, Text v) { o.protocol.max_run_seconds = parse_amount(v); })}};
+                  sweeps, [](Options& o, Text v) { o.protocol.max_run_seconds = parse_amount(v); }),
+       switch_flag("--cold-cache", "Evict the input from the caches before each run, off the clock",
+                   sweeps, [](Options& o) { o.variants.cold_cache = true; })}};
 }
 
 FlagGroup study_flags() {
@@ -212,7 +214,7 @@ FlagGroup study_flags() {
        value_flag("--budget", "SECONDS",
                   "Time for that search, for --what-if, or for a --workload with no sizes (default "
                   "60; 10 with --quick)",
-                  {crossover, strong, what_if},
+                  {crossover, strong, what_if, baseline},
                   [](Options& o, Text v) { o.study.budget_seconds = parse_positive(v); }),
        switch_flag("--weak-scale", "Grow the problem with the workers", weak_modes).selecting(weak),
        value_flag("--weak-base", "N", "Its size for one worker (default 256)", weak_modes,
@@ -303,14 +305,15 @@ FlagGroup saved_flags() {
             set_inputs,
             Arity::two}
            .selecting(compare),
-       value_flag("--threshold", "PCT", "The smallest change that counts (default 5)", {compare},
+       value_flag("--threshold", "PCT", "The smallest change that counts (default 5)",
+                  {compare, baseline},
                   [](Options& o, Text v) { o.saved.threshold_percent = parse_percent(v); }),
-       switch_flag("--strict", "Status 1 also where a slowdown cannot be ruled out", {compare},
-                   [](Options& o) { o.saved.strict = true; }),
+       switch_flag("--strict", "Status 1 also where a slowdown cannot be ruled out",
+                   {compare, baseline}, [](Options& o) { o.saved.strict = true; }),
        Flag{"--export",
             "FORMAT PATH",
             "markdown, json, json-medians or latex; the path - is stdout",
-            {compare},
+            {compare, baseline},
             set_export,
             Arity::two}
            .selecting(export_results)
@@ -334,7 +337,7 @@ FlagGroup general_flags() {
 std::vector<FlagGroup> flag_table(const std::vector<Workload>& workloads) {
   // Apart, since it may throw, and GCC 11 leaks the earlier items of a braced list.
   const FlagGroup problems = problem_flags(workloads);
-  std::vector<FlagGroup> table{own_workload_flags({strong, gpu_results, crossover}),
+  std::vector<FlagGroup> table{own_workload_flags({strong, gpu_results, crossover, baseline}),
                                problems,
                                variant_flags(families_of(workloads)),
                                device_flags(),

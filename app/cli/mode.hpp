@@ -13,6 +13,7 @@ enum class Mode : std::uint8_t {
   weak_granularity,
   crossover,
   what_if,
+  baseline,
   batch,
   limits,
   resume,

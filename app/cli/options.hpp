@@ -27,6 +27,7 @@ struct ProblemOptions {
   std::vector<scaling::Precision> precisions;
   std::map<std::string, std::string> parameters;  ///< By Parameter::key.
   std::vector<std::filesystem::path> workload_files;
+  std::filesystem::path baseline_file;
   std::string python;
 };
 

@@ -1,6 +1,7 @@
 #include "app/cli/parse.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -42,14 +43,19 @@ std::string hint_for(const Flag& misplaced, const std::vector<FlagGroup>& table)
   if (misplaced.modes.has(Mode::strong)) {
     return "";
   }
+  constexpr std::size_t most_named = 2;
+  std::vector<std::string_view> names;
+  ModeSet named;
   for (const FlagGroup& group : table) {
     for (const Flag& flag : group.flags) {
-      if (flag.selects && misplaced.modes.has(*flag.selects)) {
-        return "; it goes with " + flag.name;
+      if (flag.selects && misplaced.modes.has(*flag.selects) && !named.has(*flag.selects) &&
+          names.size() < most_named) {
+        named = named | ModeSet{*flag.selects};
+        names.emplace_back(flag.name);
       }
     }
   }
-  return "";
+  return names.empty() ? "" : fmt::format("; it goes with {}", fmt::join(names, " or "));
 }
 
 /// Says which flag an error of `step` is about.

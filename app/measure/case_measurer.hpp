@@ -1,67 +1,67 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <set>
-#include <span>
-#include <string>
-#include <utility>
 #include <vector>
 
-#include "app/measure/budget.hpp"
-#include "app/measure/gpu_wake.hpp"
-#include "app/measure/problem_cache.hpp"
-#include "app/measure/protocol.hpp"
-#include "app/record/case_in_progress.hpp"
+#include "app/measure/case_result.hpp"
+#include "app/measure/open_cases.hpp"
 
 namespace gpubench::app {
 
-/// What to do if two cases are still tied after the protocol's runs.
+/// What to do if the two sides' fastest cases are still tied after the protocol's runs.
 enum class Ties : std::uint8_t { accept, add_rounds };
 
-/// Takes cases through the protocol. The caller records what they come to.
+/// Measures the cases of one problem in rounds, a run of each in turn, so that drift favours none.
+/// One that fails leaves the others to go on.
 class CaseMeasurer {
  public:
-  /// Opening a variant for its first call, and that call, are refunded to `budget`.
-  CaseMeasurer(const Protocol& protocol, Recording& recording, Budget& budget)
-      : protocol_(protocol),
-        recording_(&recording),
+  /// Gets each case's outcome, once.
+  using Report = std::function<void(const Case&, CaseOutcome)>;
+
+  /// Rounds are numbered on from those that are `stored`. All that is passed must outlive this.
+  CaseMeasurer(const Protocol& protocol, const MemoryBudget& device_memory,
+               const StoredCases& stored, Recording& recording, Budget& budget)
+      : protocol_(&protocol),
+        stored_(&stored),
+        context_(&recording.context()),
         budget_(&budget),
-        problems_(recording),
-        wake_(*recording.context().hardware) {}
+        open_cases_(protocol, device_memory, recording, budget) {}
 
-  [[nodiscard]] CaseOutcome measure(const Case& planned);
-
-  /// Cases of one problem, a run of each in turn, so that drift favours none. One that fails leaves
-  /// the others to go on. The outcomes are in the order of `cases`.
-  [[nodiscard]] std::vector<CaseOutcome> measure_in_turns(std::span<const Case> cases, Ties ties);
+  /// `expected` are the cases that may be entered.
+  void begin(std::vector<Case> expected, Report report);
+  /// Warms a case up for the rounds, and gives its time so far if its result is valid. One that has
+  /// no result, or that is measured in one piece, is reported at once.
+  std::optional<double> enter(const Case& planned);
+  /// Reports the cases in the order that they were entered. `before_round` gets the share that is
+  /// done.
+  void run_rounds(Ties ties, const std::function<void(double)>& before_round = nullptr);
 
   /// All the time so far in runs beyond the protocol's count: for ties and for --target-error.
   [[nodiscard]] double extra_ms() const { return extra_ms_; }
 
  private:
-  struct OpenCase;
   using Group = std::vector<OpenCase*>;
 
-  void step(OpenCase& open, const std::function<void()>& work);
-  [[nodiscard]] std::optional<NoResult> reason_not_to_try(const Case& planned) const;
-  void limit_calls(const Workload& workload) const;
-  void warm_up(OpenCase& open);
-  /// Gives whether there is time for another.
-  bool run_round(Group& group, bool takes_turns);
-  void run_rounds(Group group, Ties ties);
-  void finish(OpenCase& open);
-  [[nodiscard]] double now() const { return recording_->context().clock(); }
+  void measure(const Group& group, Ties ties, const std::function<void(double)>& before_round);
+  /// Both give whether there is time for more.
+  bool run_round(Group group, const std::function<bool(const OpenCase&)>& is_last);
+  bool add_rounds(const Group& group, std::size_t count, double end_ms);
+  bool break_tie(const Group& group);
+  void reach_target_error(const Group& group);
+  /// The fastest valid case of each side that has one.
+  [[nodiscard]] Group leaders_of(const Group& group) const;
+  [[nodiscard]] double now() const { return context_->clock(); }
 
-  Protocol protocol_;
-  Recording* recording_;
+  const Protocol* protocol_;
+  const StoredCases* stored_;
+  const RunContext* context_;
   Budget* budget_;
-  ProblemCache problems_;
-  GpuWake wake_;
-  std::set<std::pair<const Workload*, std::string>> called_;      ///< By task and variant.
-  std::set<std::pair<const Implementation*, std::size_t>> hung_;  ///< With the size.
-  const OpenCase* logged_case_ = nullptr;
-  std::optional<CaseInProgress> in_progress_;
+  OpenCases open_cases_;
+  Report report_;
+  Group entered_;
+  std::map<std::pair<std::string, std::int64_t>, std::int64_t> last_rounds_;  ///< By task and size.
   double extra_ms_ = 0;
 };
 

@@ -16,6 +16,10 @@ class GpuWake {
  public:
   explicit GpuWake(const Hardware& hardware) : hardware_(&hardware) {}
 
+  [[nodiscard]] bool uses_gpu(const Variant& variant) const {
+    return is_on_gpu(variant, *hardware_) && !on_cpu_.contains(variant.family);
+  }
+
   /// How long the variant's devices take to wake; 0 on a CPU.
   [[nodiscard]] double wake_ms(const Variant& variant) const {
     return uses_gpu(variant) ? hardware_->gpu_wake_ms : 0;
@@ -43,10 +47,6 @@ class GpuWake {
 
  private:
   static constexpr double longest_pause_ms = 50;
-
-  [[nodiscard]] bool uses_gpu(const Variant& variant) const {
-    return is_on_gpu(variant, *hardware_) && !on_cpu_.contains(variant.family);
-  }
 
   const Hardware* hardware_;
   std::set<const Family*> on_cpu_;

@@ -19,18 +19,32 @@ std::string roughly(double ms) {
 
 }  // namespace
 
+void Progress::draw(std::size_t number, double ms_left, const std::string& activity) {
+  constexpr std::size_t width = 16;
+  drawn_ms_ = context_->clock();
+  const double spent_ms = drawn_ms_ - start_ms_;
+  const auto filled = static_cast<std::size_t>(width * spent_ms / (spent_ms + ms_left + 1));
+  context_->console->show_status(fmt::format("[{:<{}}] {}/{} ~{} left  {}",
+                                             std::string(filled, '#'), width, number, total_cases_,
+                                             roughly(ms_left), activity));
+}
+
 void Progress::show(const Case& current, std::size_t cases_left, double ms_left) {
   Console& console = *context_->console;
   const std::size_t number = total_cases_ - cases_left + 1;
   if (console.err().is_terminal) {
-    constexpr std::size_t width = 16;
-    const double spent_ms = context_->clock() - start_ms_;
-    const auto filled = static_cast<std::size_t>(width * spent_ms / (spent_ms + ms_left + 1));
-    console.show_status(fmt::format("[{:<{}}] {}/{} ~{} left  {}", std::string(filled, '#'), width,
-                                    number, total_cases_, roughly(ms_left), current.label()));
+    draw(number, ms_left, current.label());
   } else if (std::exchange(announced_, current.workload) != current.workload) {
     console.print_aside(fmt::format("Measuring {} (case {} of {})\n", current.workload->name(),
                                     number, total_cases_));
+  }
+}
+
+void Progress::show_rounds(const Case& any, std::size_t cases_left, double ms_left) {
+  // Seldom, since the terminal then wakes to draw.
+  if (context_->console->err().is_terminal && context_->clock() - drawn_ms_ >= 1000) {
+    draw(total_cases_ - cases_left, ms_left,
+         fmt::format("{} {}, in turns", any.workload->name(), any.size));
   }
 }
 

@@ -13,6 +13,8 @@ struct Protocol {
   int default_runs = 10;
   std::optional<int> exact_runs;
   std::optional<double> target_error_percent;
+  /// Whether a case that is slow, and costly to pause, may be measured in one piece.
+  bool may_skip_turns = true;
 
   [[nodiscard]] int runs_after(double probe_ms) const;
   /// About how long a case takes whose one run takes `run_ms`.

@@ -7,7 +7,7 @@ namespace gpubench::app {
 
 /// Measures or skips each case whose size the plan gives, unless it is `stored`. One failing case
 /// never ends the others.
-void run_cases(const Plan& plan, const Protocol& protocol, const StoredCases& stored,
-               Recording& recording);
+void run_cases(const Plan& plan, const Protocol& protocol, const MemoryBudget& device_memory,
+               const StoredCases& stored, Recording& recording);
 
 }  // namespace gpubench::app

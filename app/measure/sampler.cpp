@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t most_iterations = 1 << 20;
 /// Sleeping threads and cold caches show in a shorter run.
-constexpr double cpu_pause_shows_below_ms = 200;
+constexpr double cpu_pause_shows_below_ms = 50;
 /// A run that lasts this many times a card's waking is slowed by under 5%.
 constexpr double wake_shows_below = 20;
 constexpr double full_speed_margin = 1.05;
@@ -30,36 +30,41 @@ void add_share(Breakdown& mean, const Breakdown& one, double share) {
   }
 }
 
-Check worse_of(const Check& first, const Check& last) {
-  Check worse = first.valid ? last : first;
-  if (first.valid && last.valid) {
-    worse.max_error = std::max(first.max_error, last.max_error);
+Check worse_of(const Check& earlier, const Check& later) {
+  Check worse = earlier.valid ? later : earlier;
+  if (earlier.valid && later.valid && earlier.max_error > later.max_error) {
+    worse.max_error = earlier.max_error;
   }
   return worse;
 }
 
 }  // namespace
 
-TimedRun Sampler::time(std::int64_t iterations) {
+TimedRun Sampler::time(std::int64_t iterations, Caches caches) {
+  const bool evicts = caches == Caches::as_asked && conditions_.evict;
   const double share = 1.0 / static_cast<double>(iterations);
-  const std::int64_t between_resets = trial_->consumes_input() ? 1 : iterations;
+  const std::int64_t between_resets = evicts || trial_->consumes_input() ? 1 : iterations;
   TimedRun run{.iterations = iterations};
   for (std::int64_t done = 0; done < iterations; done += between_resets) {
     trial_->reset();
+    if (evicts) {
+      conditions_.evict();
+    }
     if (const std::optional<OwnRun> own = trial_->run_repeatedly(iterations)) {
       run = {.iterations = own->repetitions, .breakdown = own->mean};
       break;
     }
-    const double start = clock_();
+    const double start = conditions_.clock();
     for (std::int64_t i = 0; i < between_resets; ++i) {
       add_share(run.breakdown, trial_->run(), share);
     }
-    run.ms += (clock_() - start) * share;
+    run.ms += (conditions_.clock() - start) * share;
   }
   run.ms = run.breakdown.own_ms.value_or(run.ms);
+  fastest_ms_ = run.ms > 0 ? std::min(fastest_ms_, run.ms) : fastest_ms_;
   if (std::exchange(cold_, false)) {
     measurement_.cold_ms = run.ms;
-    after_cold_run_();
+    conditions_.after_cold_run();
   }
   return run;
 }
@@ -71,32 +76,36 @@ void Sampler::warm_up(int count) {
   }
 }
 
-void Sampler::wake() {
-  const double end_ms = clock_() + wake_ms_;
+void Sampler::wake(double spent_ms) {
+  const double end_ms = conditions_.clock() + conditions_.wake_ms - spent_ms;
   // The count ends the loop if the clock never advances.
-  for (std::int64_t count = 0; clock_() < end_ms && count < most_iterations; ++count) {
+  for (std::int64_t count = 0; conditions_.clock() < end_ms && count < most_iterations; ++count) {
     time(1);
   }
 }
 
 void Sampler::warm_up_again() {
-  if (wake_ms_ == 0) {
-    warm_up(warm_ms_ < cpu_pause_shows_below_ms ? 1 : 0);
+  if (conditions_.wake_ms == 0) {
+    if (warm_ms_ < cpu_pause_shows_below_ms) {
+      time(iterations_);
+    }
     return;
   }
-  if (warm_ms_ >= wake_shows_below * wake_ms_) {
+  if (warm_ms_ >= wake_shows_below * conditions_.wake_ms) {
     return;
   }
-  const double end_ms = clock_() + wake_ms_;
-  for (;;) {
-    const double ms = time(iterations_).ms;
-    if (ms <= full_speed_margin * warm_ms_) {
-      return;
-    }
-    if (clock_() >= end_ms) {
-      warm_ms_ = std::min(ms, time(iterations_).ms);  // It is awake, and this is its speed now.
-      return;
-    }
+  const double first_ms = time(iterations_).ms;
+  if (first_ms >= conditions_.wake_ms ||
+      (!needs_waking_ && first_ms <= full_speed_margin * warm_ms_)) {
+    return;
+  }
+  // For the whole time. Stopping at the first fast run would time the GPU's side only in the
+  // machine's fast moments.
+  wake(first_ms);
+  const double awake_ms = time(iterations_).ms;
+  needs_waking_ = first_ms > full_speed_margin * awake_ms;
+  if (!needs_waking_) {
+    warm_ms_ = first_ms;  // It was awake, and this is its speed now.
   }
 }
 
@@ -109,35 +118,29 @@ void Sampler::repeat_more(double ms) {
 
 double Sampler::probe() {
   double ms = time(iterations_).ms;
-  while (ms * static_cast<double>(iterations_) < shortest_run_ms && iterations_ < most_iterations) {
+  // Only a first repetition would find the caches cold.
+  while (!conditions_.evict && ms * static_cast<double>(iterations_) < shortest_run_ms &&
+         iterations_ < most_iterations) {
     repeat_more(ms);
     ms = time(iterations_).ms;
   }
   return warm_ms_ = ms;
 }
 
-void Sampler::sample() {
-  TimedRun run = time(iterations_);
+void Sampler::sample(std::int64_t round) {
+  TimedRun run = time(iterations_, Caches::as_asked);
   // A coarse clock can tick during the probe, and not during a run.
   while (run.ms <= 0) {
     if (iterations_ == most_iterations) {
       throw std::runtime_error("the clock did not advance during a run");
     }
     repeat_more(run.ms);
-    run = time(iterations_);
+    run = time(iterations_, Caches::as_asked);
   }
+  run.round = round;
   measurement_.runs.push_back(run);
-  if (measurement_.runs.size() == 1) {
-    measurement_.check = trial_->check();
-  }
 }
 
-Measurement Sampler::finish() {
-  if (measurement_.runs.size() > 1) {
-    measurement_.check = worse_of(measurement_.check, trial_->check());
-  }
-  measurement_.findings = trial_->findings();
-  return measurement_;
-}
+void Sampler::validate() { measurement_.check = worse_of(measurement_.check, trial_->check()); }
 
 }  // namespace gpubench::app

@@ -14,6 +14,8 @@ class ThrottleWatch {
  public:
   ThrottleWatch(const Variant& variant, const Trial& trial, const Hardware& hardware);
 
+  void pause() { watcher_.pause(); }
+  void resume() { watcher_.resume(); }
   void stop() { reports_ = watcher_.finish(); }
 
   /// Leaves out the cards that, by `findings`, the case did not run on.

@@ -1,10 +1,18 @@
 #pragma once
 
-// What a trial throws when one of its calls had to be ended.
+// What a trial throws when a call had to be ended, or cannot be made.
 
 #include <stdexcept>
 
+#include "kernels/solver.hpp"
+
 namespace gpubench::app {
+
+/// A skip that holds at every size: a package or a GPU is missing.
+class AlwaysUnavailable : public gpu::Unavailable {
+ public:
+  using Unavailable::Unavailable;
+};
 
 /// The call passed --case-timeout. Its case has failed.
 class CallTimedOut : public std::runtime_error {

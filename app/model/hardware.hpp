@@ -34,6 +34,9 @@ struct Hardware {
   std::function<std::uint64_t(int device)> free_device_bytes;
   std::function<double(int device)> start_device;
   std::function<std::vector<gpu::Limit>(std::span<const int> devices)> device_limits;
+  /// As `host::time_control_kernel` and `gpu::open_eviction`.
+  std::function<double()> time_control_kernel;
+  std::function<std::function<void()>(int device)> open_eviction;
 
   [[nodiscard]] const gpu::DeviceInfo& device(int index) const { return gpus.devices.at(index); }
 };

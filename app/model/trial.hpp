@@ -69,6 +69,10 @@ class Trial {
   [[nodiscard]] virtual bool consumes_input() const { return false; }
   /// Gives up its cores and page locks until the next `reset`, for another open trial's sake.
   virtual void rest() {}
+  /// After `rest`: also gives up its memory, on the host and on devices, and so its last output.
+  virtual void unload() {}
+  /// After `reset`: takes the input out of the CPU's caches. False if that is out of its reach.
+  [[nodiscard]] virtual bool evict_input() { return false; }
   /// For a trial in another process, where a round trip would outweigh a short run: repeats up to
   /// `count` times on its own clock, in place of `run`.
   virtual std::optional<OwnRun> run_repeatedly(std::int64_t /*count*/) { return std::nullopt; }

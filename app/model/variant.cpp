@@ -22,6 +22,9 @@ std::string name_without_count(const Variant& variant) {
   if (variant.pinned) {
     text += "Pinned";
   }
+  if (variant.cold_cache) {
+    text += "Cold";
+  }
   return text;
 }
 
@@ -38,6 +41,9 @@ std::string Variant::name() const {
   }
   if (elements_per_thread) {
     text += "_Ept" + std::to_string(*elements_per_thread);
+  }
+  if (of_old_version) {
+    text += old_version_mark;
   }
   return text;
 }

@@ -28,6 +28,9 @@ inline constexpr std::array<InstructionSet, 3> instruction_sets{{
 
 [[nodiscard]] const InstructionSet& instruction_set(cpu::Isa isa);
 
+/// Tells a variant of --baseline's workload from its namesake, in messages and keys.
+inline constexpr std::string_view old_version_mark = " (baseline)";
+
 /// A family with every setting that changes how it runs. Each of those shows in the name, so
 /// unlike runs never share a median.
 struct Variant {
@@ -36,6 +39,8 @@ struct Variant {
   std::optional<cpu::Isa> forced_isa;
   bool peer_access = true;
   bool pinned = false;
+  bool cold_cache = false;
+  bool of_old_version = false;  ///< It is --baseline's, and its rows go to a folder of their own.
   std::optional<int> elements_per_thread;
   std::string tuning;  ///< A workload's own setting, such as "Tile128".
   std::vector<int> devices;

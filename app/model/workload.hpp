@@ -89,6 +89,7 @@ struct Implementation {
   DeviceBytes device_bytes;  ///< None on the CPU.
   /// Optional: why a variant cannot run on the devices that it was given, or "".
   std::function<std::string(const Variant&, const Hardware&)> skip_reason;
+  bool of_old_version = false;  ///< As in `Variant`.
 };
 
 /// All that the rest of the program knows of a task.
@@ -110,7 +111,8 @@ struct Workload {
   std::function<void(std::optional<double> ms)> end_calls_in;
   /// Changes with the code, if that is outside this program. A run resumes only with the same.
   std::string fingerprint;
-  std::optional<Split> split;  ///< With none, gpubench-mpi runs it only under --fleet.
+  std::string old_fingerprint;  ///< Of --baseline's version.
+  std::optional<Split> split;   ///< With none, gpubench-mpi runs it only under --fleet.
 
   [[nodiscard]] const std::string& name() const { return model.name; }
   /// Its own parameters, as `given` or at their fallbacks.

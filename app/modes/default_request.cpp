@@ -9,6 +9,8 @@ namespace gpubench::app {
 namespace {
 
 constexpr double default_run_limit_seconds = 5;
+/// Enough to find a slowdown of a quarter on a shared machine.
+constexpr int baseline_runs = 30;
 
 std::vector<int> default_threads(Preset preset, const host::Topology& cpu) {
   switch (preset) {
@@ -153,17 +155,23 @@ void ask_for_fastest_cpu(Request& request) {
 
 Protocol default_protocol(const Options& options) {
   const bool quick = options.problems.preset == Preset::quick;
+  const bool compares_versions = options.mode == Mode::baseline;
+  const int runs = compares_versions ? baseline_runs : 10;
   return {.warm_ups = options.protocol.warm_ups.value_or(quick ? 1 : 3),
           .wakes_gpus = !options.protocol.warm_ups,
-          .default_runs = quick ? 5 : 10,
+          .default_runs = quick ? runs / 2 : runs,
           .exact_runs = options.protocol.runs,
-          .target_error_percent = options.protocol.target_error_percent};
+          .target_error_percent = options.protocol.target_error_percent,
+          .may_skip_turns = !compares_versions};
 }
 
 Protocol short_protocol(const Options& options) {
   Protocol protocol = default_protocol(options);
   protocol.warm_ups = options.protocol.warm_ups.value_or(1);
-  protocol.default_runs = fewest_runs_for_interval;
+  if (options.mode != Mode::baseline) {
+    protocol.default_runs = fewest_runs_for_interval;
+  }
+  protocol.may_skip_turns = false;
   return protocol;
 }
 

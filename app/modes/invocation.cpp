@@ -11,6 +11,8 @@ Status measure_here(const Invocation& invocation) {
   switch (invocation.options.mode) {
     case Mode::gpu_results:
       return judge_against_gpu_results(invocation);
+    case Mode::baseline:
+      return compare_with_baseline(invocation);
     case Mode::batch:
       return run_batches(invocation);
     case Mode::limits:

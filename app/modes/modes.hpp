@@ -9,6 +9,7 @@ namespace gpubench::app {
 /// Strong scaling, weak scaling, granularity, --crossover and --what-if.
 [[nodiscard]] Status sweep(const Invocation& invocation);
 [[nodiscard]] Status judge_against_gpu_results(const Invocation& invocation);
+[[nodiscard]] Status compare_with_baseline(const Invocation& invocation);
 [[nodiscard]] Status run_batches(const Invocation& invocation);
 [[nodiscard]] Status measure_limits(const Invocation& invocation);
 

@@ -11,6 +11,7 @@ std::vector<Workload> load_own_workloads(const Options& options, const Hardware&
                                          Console& console) {
   return external::load_workloads(
       {.files = options.problems.workload_files,
+       .old_file = options.problems.baseline_file,
        .python = options.problems.python,
        .timeout_seconds =
            options.protocol.case_timeout_seconds.value_or(external::default_timeout_seconds),
@@ -23,6 +24,10 @@ std::vector<Workload> load_own_workloads(const Options& options, const Hardware&
 std::vector<Workload> with_own_workloads(std::vector<Workload> built_in, std::vector<Workload> own,
                                          const CommandLine& line) {
   const bool keeps_built_in = line.has("--tasks");
+  if (keeps_built_in && line.options.mode == Mode::baseline) {
+    throw UsageError(
+        "--tasks: --baseline compares one workload; for the built-in tasks, use --compare");
+  }
   if (!keeps_built_in && !line.options.problems.parameters.empty()) {
     throw UsageError(
         "--seed and the like set up the built-in tasks; with --workload, name those in --tasks");

@@ -54,7 +54,7 @@ void require_same_plan(const Invocation& invocation, const Plan& plan) {
   const auto is_same = [](const Case& planned, const scaling::PlannedCase& stored) {
     return planned.key() == scaling::CaseKey{stored.task, stored.variant, stored.size};
   };
-  if (!std::ranges::equal(plan.cases, run.plan, is_same)) {
+  if (!std::ranges::equal(plan.of_version(false).cases, run.plan, is_same)) {
     throw UsageError(
         "--resume: the run began with another plan; start it as it was started, with "
         "the same program and number of ranks");

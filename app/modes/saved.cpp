@@ -5,7 +5,6 @@
 #include "app/modes/foreign_rows.hpp"
 #include "app/modes/modes.hpp"
 #include "app/record/conclusion.hpp"
-#include "reporting/content/content.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/load.hpp"
@@ -16,14 +15,6 @@
 
 namespace gpubench::app {
 namespace {
-
-void finish_export(const Program& program, const SavedOptions& saved, const std::string& text) {
-  if (saved.export_path == "-") {
-    program.console->print(text);
-  } else {
-    program.console->note("exported to " + saved.export_path.string());
-  }
-}
 
 /// The caller holds the folder.
 Status analyse_folder(const Program& program, const Options& options) {
@@ -110,39 +101,13 @@ Status verify_saved(const Program& program, const Options& options) {
   return found.faults.empty() ? Status::done : Status::fault;
 }
 
-Status compare_saved(const Program& program, const Options& options) {
-  const SavedOptions& saved = options.saved;
-  const scaling::Results before = reporting::load(saved.inputs.front());
-  const scaling::Results after = reporting::load(saved.inputs.back());
-  const scaling::Comparison comparison = scaling::compare(before, after, saved.threshold_percent);
-  Console& console = *program.console;
-  const reporting::Document document = reporting::document_of(comparison, before, after);
-  if (comparison.refusal) {
-    console.notes(document.caveat_texts());
-    throw UsageError(*comparison.refusal);
-  }
-  if (saved.export_format) {
-    finish_export(program, saved,
-                  reporting::export_comparison(*saved.export_format, saved.export_path, comparison,
-                                               document));
-  }
-  if (saved.export_path != "-") {
-    console.print(reporting::terminal_text(document, console.out().style));
-  }
-  if (saved.strict && !comparison.failed() && comparison.possible_regressions() > 0) {
-    console.error("--strict fails a comparison that cannot rule out a slowdown");
-    return Status::fault;
-  }
-  return comparison.failed() ? Status::fault : Status::done;
-}
-
 Status export_saved(const Program& program, const Options& options) {
   const scaling::Results results = reporting::load(options.destination.folder);
   const scaling::Analysis analysis = scaling::analyse(results, options.destination.physical_cores);
   program.console->notes(results.notes);
   const SavedOptions& saved = options.saved;
-  finish_export(
-      program, saved,
+  program.console->exported(
+      saved.export_path,
       reporting::export_results(*saved.export_format, saved.export_path, results, analysis));
   return Status::done;
 }

@@ -55,9 +55,11 @@ bool may_spare_thread_counts(const Options& options) {
          options.variants.requests.empty() && !options.protocol.max_run_seconds;
 }
 
+bool takes_own_sizes(Mode mode) { return mode == Mode::strong || mode == Mode::baseline; }
+
 /// The three ways of asking for a search differ only in which tasks they leave to it.
 bool is_left_to_search(const TaskRequest& task, const Options& options) {
-  return options.mode == Mode::crossover || (options.mode == Mode::strong && task.sizes.empty()) ||
+  return options.mode == Mode::crossover || (takes_own_sizes(options.mode) && task.sizes.empty()) ||
          (options.mode == Mode::what_if && !options.problems.sizes.contains(task.workload->name()));
 }
 
@@ -100,7 +102,7 @@ Request sweep_request(const Invocation& invocation) {
       leave_to_search(task, options);
     }
   }
-  if (options.mode == Mode::strong && options.study.budget_seconds &&
+  if (takes_own_sizes(options.mode) && options.study.budget_seconds &&
       std::ranges::none_of(request.tasks, &TaskRequest::is_searched)) {
     throw UsageError("--budget has no effect where every task has its sizes");
   }
@@ -112,8 +114,9 @@ void measure_plan(const Invocation& invocation, const Plan& plan, Recording& rec
   const StoredCases stored = review_stored_cases(recording, plan.dataset());
   run_cases(plan,
             options.mode == Mode::what_if ? short_protocol(options) : default_protocol(options),
-            stored, recording);
-  search_sizes(plan, short_protocol(options), {budget_seconds(options), options.devices.budget},
+            options.devices.budget, stored, recording);
+  search_sizes(plan, short_protocol(options),
+               {budget_seconds(options), options.devices.budget, options.mode == Mode::baseline},
                stored, recording);
 }
 

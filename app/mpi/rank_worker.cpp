@@ -26,22 +26,22 @@ std::vector<int> RankWorker::node_devices() const {
   return list.indexes;
 }
 
-Reply RankWorker::assign(const Order& order) {
+Reply RankWorker::assign(const Order& order, Share& share) {
   const OrderHeader& asked = order.header;
   const Hardware& hardware = invocation_.hardware;
   if (world_->rank() < asked.group_size()) {
-    group_.emplace(*world_, asked.group_size());
+    share.group.emplace(*world_, asked.group_size());
   }
   host::share_cpus_among(std::max(1, world_->ranks_on_cpus_of(world_->rank(), asked.group_size())));
   const auto& workloads = invocation_.program.workloads;
   const Workload& workload = *std::ranges::find(workloads, order.texts.front(), &Workload::name);
-  split_ = &workload.split.value();
-  assignment_ = {asked.size, workload.settings_from(invocation_.options.problems.parameters),
-                 asked.isa};
+  share.split = &workload.split.value();
+  share.assignment = {asked.size, workload.settings_from(invocation_.options.problems.parameters),
+                      asked.isa};
 
   const std::size_t rows = gpu::divide_up(asked.size, asked.ranks);
   const int on_this_node = world_->ranks_on_this_node(asked.ranks);
-  require_room(host_shortage(on_this_node * split_->host_bytes(asked.size, rows), hardware));
+  require_room(host_shortage(on_this_node * share.split->host_bytes(asked.size, rows), hardware));
   if (std::ranges::count(hardware.isas, asked.isa) == 0) {
     throw gpu::Unavailable(fmt::format("this CPU has no {}; --simd picks what every node has",
                                        instruction_set(asked.isa).token));
@@ -57,62 +57,62 @@ Reply RankWorker::assign(const Order& order) {
   }
   const int device = device_of.at(world_->ranks_on_this_node(world_->rank()));
   const auto sharers = std::ranges::count(device_of, device);
-  require_room(device_shortage(sharers * split_->device_bytes(asked.size, rows), device,
+  require_room(device_shortage(sharers * share.split->device_bytes(asked.size, rows), device,
                                invocation_.options.devices.budget, hardware));
-  assignment_.device = device;
+  share.assignment.device = device;
   return {{.shares_device = sharers > 1}, {hardware.device(device).name}};
 }
 
-void RankWorker::collectively(const std::function<void()>& step) {
+void RankWorker::collectively(Share& share, const std::function<void()>& step) {
   try {
     step();
   } catch (const std::exception& error) {
     world_->abort(error.what());
   }
-  if (const std::exception_ptr failure = group_->take_failure()) {
+  if (const std::exception_ptr failure = share.group->take_failure()) {
     std::rethrow_exception(failure);
   }
 }
 
-Reply RankWorker::run() {
+Reply RankWorker::run(Share& share) {
   Reply reply;
-  collectively([&] {
+  collectively(share, [&] {
     const Clock& clock = invocation_.program.clock;
-    group_->barrier();
+    share.group->barrier();
     const double start = clock();
-    part_->run();
+    share.part->run();
     reply.header.ms = clock() - start;
-    reply.header.communication_ms = group_->communication_ms();
+    reply.header.communication_ms = share.group->communication_ms();
   });
   return reply;
 }
 
 Reply RankWorker::perform(const Order& order) {
+  Share& share = shares_[order.header.trial];
   switch (order.header.step) {
     case Step::survey:
       static_cast<void>(node_devices());
       break;
     case Step::assign:
-      return assign(order);
+      return assign(order, share);
     case Step::open:
-      part_ = split_->open(*group_, assignment_);
+      share.part = share.split->open(*share.group, share.assignment);
       break;
     case Step::prepare:
-      collectively([&] { part_->prepare(); });
+      collectively(share, [&] { share.part->prepare(); });
       host::stop_openmp_threads();  // They would spin on the cores of other ranks.
       break;
     case Step::poison:
-      part_->poison();
+      share.part->poison();
       break;
     case Step::run:
-      return run();
+      return run(share);
     case Step::check: {
-      const Check check = part_->check();
+      const Check check = share.part->check();
       return {{.valid = check.valid, .max_error = check.max_error, .checksum = check.checksum}};
     }
     default:
-      part_.reset();
-      group_.reset();
+      shares_.erase(order.header.trial);
   }
   return {};
 }

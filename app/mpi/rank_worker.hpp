@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -31,6 +32,7 @@ struct OrderHeader {
   std::size_t size = 0;
   cpu::Isa isa = cpu::Isa::portable;
   bool on_gpu = false;
+  int trial = 0;  ///< Which of the open ones it is for.
 
   /// With fewer rows than ranks, the ranks beyond the rows stay idle.
   [[nodiscard]] int group_size() const {
@@ -63,21 +65,26 @@ class RankWorker {
   [[nodiscard]] Reply carry_out(const Order& order);
 
  private:
+  /// This rank's share of an open trial.
+  struct Share {
+    const Split* split = nullptr;
+    RankAssignment assignment;
+    std::optional<Communicator> group;
+    std::unique_ptr<RankPart> part;
+  };
+
   Reply perform(const Order& order);
-  Reply assign(const Order& order);
-  Reply run();
+  Reply assign(const Order& order, Share& share);
+  Reply run(Share& share);
   /// For a step in the middle of which other ranks wait for this one.
-  void collectively(const std::function<void()>& step);
+  void collectively(Share& share, const std::function<void()>& step);
   /// This node's CUDA devices, which its ranks take in turn. Throws gpu::Unavailable if there is
   /// none.
   [[nodiscard]] std::vector<int> node_devices() const;
 
   Invocation invocation_;
   const World* world_;
-  const Split* split_ = nullptr;
-  RankAssignment assignment_;
-  std::optional<Communicator> group_;
-  std::unique_ptr<RankPart> part_;
+  std::map<int, Share> shares_;
 };
 
 }  // namespace gpubench::app::mpi

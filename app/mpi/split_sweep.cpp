@@ -50,36 +50,33 @@ struct SplitProblem : Problem {
 
 class ProxyTrial : public Trial {
  public:
-  ProxyTrial(const Coordinator& coordinator, std::size_t size, const Variant& variant)
+  ProxyTrial(const Coordinator& coordinator, std::string task, std::size_t size,
+             const Variant& variant, int number)
       : coordinator_(coordinator),
-        case_{.ranks = variant.workers,
-              .size = size,
+        task_(std::move(task)),
+        ranks_(variant.workers),
+        case_{.size = size,
               .isa = variant.isa(),
-              .on_gpu = variant.family->runtime.has_value()} {}
+              .on_gpu = variant.family->runtime.has_value(),
+              .trial = number} {}
+  ~ProxyTrial() override { unload(); }
 
-  ~ProxyTrial() override {
+  void reset() override {
+    if (!std::exchange(is_open_, true)) {
+      open();
+    }
+    ask(Step::poison);
+  }
+
+  void unload() override {
     try {
-      ask(Step::close);
+      if (std::exchange(is_open_, false)) {
+        ask(Step::close);
+      }
     } catch (const std::exception& error) {
       coordinator_.world->abort(error.what());
     }
   }
-
-  /// Apart from the constructor, so that a failure still closes what was opened.
-  void open(const std::string& task) {
-    std::set<std::string> models;
-    bool shared = false;
-    for (const Reply& reply : ask(Step::assign, {task})) {
-      models.insert(reply.texts.front());
-      shared = shared || reply.header.shares_device;
-    }
-    device_ = device_name(models, shared);
-    case_.ranks = case_.group_size();
-    ask(Step::open);
-    ask(Step::prepare);
-  }
-
-  void reset() override { ask(Step::poison); }
 
   Breakdown run() override {
     Breakdown breakdown{.communication_ms = 0, .own_ms = 0};
@@ -110,23 +107,38 @@ class ProxyTrial : public Trial {
   [[nodiscard]] Findings findings() const override { return {.device = device_}; }
 
  private:
+  void open() {
+    std::set<std::string> models;
+    bool shared = false;
+    case_.ranks = ranks_;
+    for (const Reply& reply : ask(Step::assign, {task_})) {
+      models.insert(reply.texts.front());
+      shared = shared || reply.header.shares_device;
+    }
+    device_ = device_name(models, shared);
+    case_.ranks = case_.group_size();
+    ask(Step::open);
+    ask(Step::prepare);
+  }
+
   std::vector<Reply> ask(Step step, std::vector<std::string> texts = {}) {
     case_.step = step;
     return coordinator_.send_order({case_, std::move(texts)});
   }
 
   Coordinator coordinator_;
+  std::string task_;
+  int ranks_;
   OrderHeader case_;
+  bool is_open_ = false;
   std::string device_;
 };
 
 Workload over_ranks(Workload workload, const Coordinator& coordinator) {
-  const auto open = [coordinator, task = workload.name()](const Problem& problem,
-                                                          const Variant& variant) {
-    auto trial = std::make_unique<ProxyTrial>(
-        coordinator, dynamic_cast<const SplitProblem&>(problem).size, variant);
-    trial->open(task);
-    return trial;
+  const auto open = [coordinator, task = workload.name(), opened = std::make_shared<int>(0)](
+                        const Problem& problem, const Variant& variant) {
+    return std::make_unique<ProxyTrial>(
+        coordinator, task, dynamic_cast<const SplitProblem&>(problem).size, variant, ++*opened);
   };
   workload.implementations = {{family::mpi, open}, {family::mpi_cuda, open}};
   workload.make_problem = make_problem<SplitProblem>;
@@ -147,8 +159,8 @@ void require_meaning(const Options& options) {
         "gpubench-mpi measures strong scaling, --weak-scale and --fleet; use gpubench for the "
         "rest");
   }
-  for (const char* flag :
-       {"--threads", "--p2p", "--host-memory", "--gpu-policy", "--weak-gustafson-strict"}) {
+  for (const char* flag : {"--threads", "--p2p", "--host-memory", "--gpu-policy",
+                           "--weak-gustafson-strict", "--cold-cache"}) {
     if (std::ranges::count(options.arguments, flag) > 0) {
       throw UsageError(fmt::format("{} has no effect on a problem that is split over ranks", flag));
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cpu/host/process_limits.hpp"
 
@@ -63,6 +64,31 @@ std::string device_shortage_now(const Case& planned, const Hardware& hardware) {
   return first_shortage(planned, [&](std::uint64_t needed, int device) {
     return shortage_on(device, needed, hardware.free_device_bytes(device));
   });
+}
+
+bool fit_together(std::span<const Case> cases, const MemoryBudget& budget,
+                  const Hardware& hardware) {
+  if (cases.size() < 2) {
+    return true;
+  }
+  const Footprint one = cases.front().footprint();
+  double added_on_host = static_cast<double>(one.trial) * static_cast<double>(cases.size() - 1);
+  std::map<int, std::uint64_t> on_devices;
+  for (const Case& planned : cases) {
+    for (const int index : planned.variant.devices) {
+      const std::uint64_t bytes = planned.device_bytes(planned.variant.devices.size());
+      const gpu::DeviceInfo& device = hardware.device(index);
+      // One card may be there under both runtimes.
+      const int card = std::min(index, device.same_card.value_or(index));
+      if (2 * (on_devices[card] += bytes) > device_room(index, budget, hardware)) {
+        return false;
+      }
+      added_on_host += device.is_cpu || device.is_integrated ? static_cast<double>(bytes) : 0;
+    }
+  }
+  constexpr std::uint64_t little_bytes = std::uint64_t{256} << 20;
+  const std::uint64_t allowed = std::max(little_bytes, (one.problem + one.trial) / 4);
+  return added_on_host <= static_cast<double>(std::min(allowed, hardware.available_memory() / 4));
 }
 
 void require_room(const std::string& shortage) {

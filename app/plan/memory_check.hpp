@@ -3,6 +3,7 @@
 // Each check gives the reason that a case does not fit, with the figures, or "" if it does.
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "app/model/case.hpp"
@@ -24,6 +25,11 @@ namespace gpubench::app {
 
 /// Against what is free on the devices at this moment.
 [[nodiscard]] std::string device_shortage_now(const Case& planned, const Hardware& hardware);
+
+/// Whether the cases of one problem may all keep their memory while they take turns. That is
+/// only where it adds little to what one of them needs, and leaves the host and the devices room.
+[[nodiscard]] bool fit_together(std::span<const Case> cases, const MemoryBudget& budget,
+                                const Hardware& hardware);
 
 /// Throws a shortage as gpu::Unavailable, which skips the case.
 void require_room(const std::string& shortage);

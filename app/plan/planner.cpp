@@ -125,6 +125,19 @@ std::vector<Case> Plan::cases_of(const Workload& workload) const {
   return own;
 }
 
+Plan Plan::of_version(bool old) const {
+  Plan part = *this;
+  std::erase_if(part.cases,
+                [old](const Case& planned) { return planned.variant.of_old_version != old; });
+  for (Case& planned : part.cases) {
+    if (std::exchange(planned.variant.of_old_version, false)) {
+      part.resume_conditions[scaling::fingerprint_key(planned.workload->name())] =
+          planned.workload->old_fingerprint;
+    }
+  }
+  return part;
+}
+
 Plan make_plan(const Request& request, const Hardware& hardware) {
   const VariantSelector selector(request, hardware);
   Plan plan{.study = request.study,

@@ -21,6 +21,8 @@ struct Plan {
   [[nodiscard]] scaling::Dataset dataset() const { return {study, origin}; }
   [[nodiscard]] bool searches(const Workload& workload) const;
   [[nodiscard]] std::vector<Case> cases_of(const Workload& workload) const;
+  /// What one version's folder records: the cases of --baseline's, unmarked, or all the others.
+  [[nodiscard]] Plan of_version(bool old) const;
 };
 
 /// Every case of the request, each with its skip_reason if it has one. Throws UsageError if none

@@ -41,6 +41,7 @@ struct WantedVariants {
   std::vector<cpu::Isa> isas;
   std::vector<bool> peer_access{true};
   std::vector<bool> pinned{false};
+  bool cold_cache = false;
 
   /// Whether `family` was asked for by its own name.
   [[nodiscard]] bool names(const Family& family) const;

@@ -155,8 +155,9 @@ std::set<int> VariantSelector::worker_counts(const Family& family) const {
 
 std::vector<Variant> VariantSelector::with_settings(const Family& family) const {
   const WantedVariants& asked = request_->variants;
-  std::vector<Variant> variants{
-      {.family = &family, .shares_cores = request_->scheduling == Scheduling::pooled}};
+  std::vector<Variant> variants{{.family = &family,
+                                 .cold_cache = asked.cold_cache,
+                                 .shares_cores = request_->scheduling == Scheduling::pooled}};
   if (family.follows_isa && !asked.isas.empty()) {
     vary(variants, &Variant::forced_isa, asked.isas);
   }
@@ -227,6 +228,7 @@ std::vector<Case> VariantSelector::cases(const TaskRequest& task) const {
     }
     for (Variant& variant : with_settings(implementation.family)) {
       variant.tuning = tuning_of(*task.workload, implementation.family, task.settings);
+      variant.of_old_version = implementation.of_old_version;
       const std::string over_limit = thread_limit_reason(variant, *hardware_);
       std::string skip_reason = over_limit.empty() ? assign_devices(variant) : over_limit;
       if (skip_reason.empty() && implementation.skip_reason) {

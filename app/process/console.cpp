@@ -61,6 +61,14 @@ void Console::print_aside(std::string_view lines) {
   write(err_, lines);
 }
 
+void Console::exported(const std::filesystem::path& path, const std::string& text) {
+  if (path == "-") {
+    print(text);
+  } else {
+    note("exported to " + path.string());
+  }
+}
+
 void Console::note(const std::string& text) {
   const std::scoped_lock lock(mutex_);
   if (noted_.insert(text).second) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <mutex>
 #include <ostream>
 #include <set>
@@ -37,6 +38,8 @@ class Console {
   void print_aside(std::string_view lines);
 
   /// One line of any text. A note is given only once.
+  /// Prints an export whose path is "-", and otherwise says where it went.
+  void exported(const std::filesystem::path& path, const std::string& text);
   void note(const std::string& text);
   void notes(const std::vector<std::string>& texts);
   void error(std::string_view text);

@@ -15,19 +15,26 @@ std::optional<NoResult> attempt(const Case& planned, const std::function<void()>
     return std::nullopt;
   } catch (const reporting::FileError&) {
     throw;
-  } catch (const gpu::Unavailable& reason) {
+  } catch (const AlwaysUnavailable& reason) {
     return NoResult{.kind = Unavailable, .reason = reason.what(), .is_unexpected = true};
+  } catch (const gpu::Unavailable& reason) {
+    return NoResult{
+        .kind = Unavailable, .reason = reason.what(), .is_unexpected = true, .may_lack_room = true};
   } catch (const host::ThreadLimitReached& reason) {
-    return NoResult{.kind = ThreadLimit, .reason = reason.what(), .is_unexpected = true};
+    return NoResult{
+        .kind = ThreadLimit, .reason = reason.what(), .is_unexpected = true, .may_lack_room = true};
   } catch (const host::LimitReached& reason) {
-    return NoResult{.kind = Memory, .reason = reason.what(), .is_unexpected = true};
+    return NoResult{
+        .kind = Memory, .reason = reason.what(), .is_unexpected = true, .may_lack_room = true};
   } catch (const BudgetOverrun& reason) {
     return NoResult{TooSlow, reason.what()};
   } catch (const std::bad_alloc&) {
     const Footprint needed = planned.footprint();
-    return NoResult{Memory,
-                    fmt::format("needs {} bytes of host memory, and the system refused them{}",
-                                needed.problem + needed.trial, host::under_address_space_limit())};
+    return NoResult{
+        .kind = Memory,
+        .reason = fmt::format("needs {} bytes of host memory, and the system refused them{}",
+                              needed.problem + needed.trial, host::under_address_space_limit()),
+        .may_lack_room = true};
   } catch (const CallTimedOut& error) {
     return NoResult{.kind = Failed, .reason = error.what(), .timed_out = true};
   } catch (const std::exception& error) {

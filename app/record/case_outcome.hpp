@@ -16,6 +16,7 @@ struct NoResult {
   std::string reason;
   bool is_unexpected = false;  ///< A skip that only running showed, so the user is told at once.
   bool timed_out = false;      ///< A failure by --case-timeout.
+  bool may_lack_room = false;  ///< It might run if no other case held memory.
 };
 
 using CaseOutcome = std::variant<Measurement, NoResult>;

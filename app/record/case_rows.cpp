@@ -51,6 +51,7 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
     scaling::Sample& sample = samples.emplace_back(common);
     sample.time_ms = run.ms;
     sample.iterations = run.iterations;
+    sample.round = run.round;
     if (const std::optional<gpu::Phases>& phases = run.breakdown.phases) {
       sample.phases = {phases->alloc_ms, phases->upload_ms, phases->compute_ms,
                        phases->download_ms};
@@ -70,7 +71,8 @@ scaling::CaseNote note_on(const Case& measured, const Measurement& measurement,
                          .is_gpu_unseen = measurement.findings.is_gpu_unseen,
                          .reference_fault = measurement.findings.reference_fault,
                          .near_miss = measurement.findings.near_miss,
-                         .compiles_each_call = measurement.findings.compiles_each_call};
+                         .compiles_each_call = measurement.findings.compiles_each_call,
+                         .control_ms = measurement.control_ms};
   if (const std::optional<gpu::Runtime> runtime = measured.variant.family->runtime) {
     note.runtime = gpu::name_of(*runtime);
   }

@@ -40,17 +40,31 @@ std::set<scaling::Study> studies_to_print(std::optional<scaling::Study> only,
   return {Strong, Weak, Granularity, WeakGranularity, Batch, Limits};
 }
 
+struct Derived {
+  scaling::Results results;
+  scaling::Analysis analysis;
+  reporting::Document document;
+
+  Derived(Console& console, const Destination& destination, reporting::Scope scope)
+      : results(reporting::load(destination.folder)),
+        analysis(scaling::analyse(results, destination.physical_cores)),
+        document(reporting::document_of(results, analysis)) {
+    console.notes(reporting::write_derived(destination.folder, analysis, scope,
+                                           reporting::report_html(document)));
+  }
+};
+
 }  // namespace
+
+void derive_files(Console& console, const Destination& destination) {
+  const Derived written(console, destination, reporting::Scope::All);
+}
 
 bool conclude(Console& console, const Destination& destination, std::optional<scaling::Study> only,
               reporting::Scope scope) {
   const std::filesystem::path& folder = destination.folder;
   console.notes(reporting::keep_what_if(folder, destination.what_if));
-  const scaling::Results results = reporting::load(folder);
-  const scaling::Analysis analysis = scaling::analyse(results, destination.physical_cores);
-  const reporting::Document document = reporting::document_of(results, analysis);
-  console.notes(
-      reporting::write_derived(folder, analysis, scope, reporting::report_html(document)));
+  const auto [results, analysis, document] = Derived(console, destination, scope);
   const std::filesystem::path report = folder / reporting::report_file;
 
   console.notes(results.notes);

@@ -7,6 +7,10 @@
 
 namespace gpubench::app {
 
+/// Writes the derived files and the report, and prints only what that changed. The caller holds the
+/// folder.
+void derive_files(Console& console, const Destination& destination);
+
 /// How every run and every --recalc ends: reads the folder's records, writes the derived files and
 /// the report, and prints the tables (of one study, or all) and the answer. The caller holds the
 /// folder. Returns whether every result in it is valid.

@@ -104,7 +104,6 @@ scaling::MachineRecord describe_machine(const Hardware& hardware,
 
 scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
   scaling::RunRecord run{
-      .id = context.resumed ? context.resumed->id : "",
       .study = plan.study,
       .origin = plan.origin,
       .command_line = {"gpubench"},
@@ -124,6 +123,7 @@ scaling::RunRecord describe_run(const RunContext& context, const Plan& plan) {
   for (const Case& planned : plan.cases) {
     const scaling::CaseKey key = planned.key();
     run.settings[key.task] = planned.workload->problem_settings_from(planned.settings);
+    run.cold_cache = planned.variant.cold_cache;
     run.tasks[key.task] = planned.workload->model.facts();
     run.plan.push_back({key.task, key.variant, key.size, planned.scaled_for});
   }

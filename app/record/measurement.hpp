@@ -13,12 +13,14 @@ struct TimedRun {
   double ms = 0;
   std::int64_t iterations = 1;
   Breakdown breakdown;
+  std::int64_t round = 0;
 };
 
 struct Measurement {
   double cold_ms = 0;
   std::vector<TimedRun> runs;
-  Check check;  ///< Valid only if the first and the last run both were.
+  Check check;                     ///< Valid only if the probe and the last run both were.
+  std::vector<double> control_ms;  ///< As in `scaling::CaseNote`.
   Findings findings;
   std::vector<gpu::ClockReport> clocks;
 

@@ -219,4 +219,45 @@ NextStep next_step(const Results& results, const Analysis& analysis, std::option
   return step;
 }
 
+std::optional<NextStep> step_to_decide(const scaling::Comparison& comparison,
+                                       const Results& new_results, const Launcher& launcher) {
+  const scaling::CaseChange* worst = nullptr;
+  for (const scaling::CaseChange& change : comparison.cases) {
+    if (comparison.may_be_slower(change) &&
+        (worst == nullptr || change.time->ratio > worst->time->ratio)) {
+      worst = &change;
+    }
+  }
+  if (worst == nullptr || comparison.failed()) {
+    return std::nullopt;
+  }
+  const auto run =
+      std::find_if(new_results.runs.rbegin(), new_results.runs.rend(), [&](const auto& one) {
+        return one.dataset() == worst->dataset && one.tasks.contains(worst->task) &&
+               !one.command_line.empty();
+      });
+  const bool is_in_turns = worst->time->pairing != scaling::Pairing::None;
+  if (run == new_results.runs.rend() || (is_in_turns && !worst->pairs_to_decide)) {
+    return std::nullopt;
+  }
+  const std::string program = shell_words(launcher.program);
+  if (worst->time->pairing == scaling::Pairing::Rounds) {
+    return NextStep{"to decide the largest change",
+                    fmt::format("{} {} --runs {}", program, shell_words(flags_of(*run, {"--runs"})),
+                                *worst->pairs_to_decide)};
+  }
+  if (!run->fingerprint_of(worst->task).empty()) {
+    const std::vector<std::string> flags = flags_of(
+        *run, {"--baseline", "--runs", "--tasks", "--what-if", "--price", "--gpu-results"});
+    return NextStep{"to decide, with the older version's file in place of OLD",
+                    fmt::format("{} {} --baseline OLD", program, shell_words(flags))};
+  }
+  return NextStep{
+      "to decide, with the older build in place of OLD",
+      fmt::format(
+          "for turn in $(seq {2}); do OLD {1} --append --results-dir turns/old; {0} {1} --append "
+          "--results-dir turns/new; done; {0} --compare turns/old turns/new",
+          program, shell_words(flags_of(*run, {})), worst->pairs_to_decide.value_or(20))};
+}
+
 }  // namespace gpubench::app

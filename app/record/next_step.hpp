@@ -7,6 +7,7 @@
 
 #include "app/process/console.hpp"
 #include "scaling/analysis.hpp"
+#include "scaling/comparison.hpp"
 
 namespace gpubench::app {
 
@@ -22,5 +23,11 @@ struct NextStep {
 [[nodiscard]] NextStep next_step(const scaling::Results& results, const scaling::Analysis& analysis,
                                  std::optional<scaling::Study> only,
                                  const std::filesystem::path& folder, const Launcher& launcher);
+
+/// The command that would decide the cases that may be slower; none if there are none, or the
+/// comparison has failed anyway.
+[[nodiscard]] std::optional<NextStep> step_to_decide(const scaling::Comparison& comparison,
+                                                     const scaling::Results& new_results,
+                                                     const Launcher& launcher);
 
 }  // namespace gpubench::app

@@ -11,10 +11,18 @@ Recording::Recording(RunContext context, const Plan& plan)
     : context_(std::move(context)),
       dataset_(plan.dataset()),
       writer_(context_),
+      old_context_(context_),
       messages_(context_),
       tally_{.has_results = context_.resumed.has_value()} {
   const auto whole = context_.interrupts->defer();
-  context_.console->notes(writer_.begin(plan));
+  const Plan old_plan = plan.of_version(true);
+  if (!old_plan.cases.empty()) {
+    old_context_.destination.folder = context_.destination.old_version_folder();
+    // First, so that a run that can be resumed has both records. One id pairs the folders' rounds.
+    static_cast<void>(old_writer_.emplace(old_context_).begin(old_plan));
+  }
+  context_.console->notes(
+      writer_.begin(plan.of_version(false), old_writer_ ? old_writer_->folder().run().id : ""));
   messages_.begin(plan);
   context_.interrupts->set_last_action([this] { summarise_interrupted(); });
 }
@@ -36,7 +44,9 @@ void Recording::start_devices(const std::vector<int>& devices) {
 
 void Recording::add(const Case& planned, const CaseOutcome& outcome) {
   const auto whole = context_.interrupts->defer();
-  if (const auto* absence = std::get_if<NoResult>(&outcome)) {
+  if (planned.variant.of_old_version) {
+    add_of_old_version(planned, outcome);
+  } else if (const auto* absence = std::get_if<NoResult>(&outcome)) {
     writer_.add(planned, *absence);
     messages_.no_result(planned, *absence);
     (absence->kind == scaling::SkipKind::Failed ? tally_.has_faults : tally_.has_skips) = true;
@@ -55,6 +65,21 @@ void Recording::add_measured(const Case& measured, const Measurement& measuremen
   if (!measurement.check.valid) {
     messages_.wrong_result(measured, measurement.check);
     tally_.has_faults = true;
+  }
+}
+
+/// Its faults are not the run's: the new version may well mend them.
+void Recording::add_of_old_version(const Case& planned, const CaseOutcome& outcome) {
+  Case unmarked = planned;
+  unmarked.variant.of_old_version = false;
+  std::visit([&](const auto& one) { old_writer_.value().add(unmarked, one); }, outcome);
+  if (const auto* measurement = std::get_if<Measurement>(&outcome)) {
+    for (const std::string& text : measurement->findings.notes) {
+      note(text);
+    }
+  } else if (const auto& absence = std::get<NoResult>(outcome);
+             absence.kind == scaling::SkipKind::Failed) {
+    note(fmt::format("{} failed: {}", planned.label(), absence.reason));
   }
 }
 
@@ -80,7 +105,13 @@ void Recording::take_device_notes() {
 }
 
 void Recording::summarise() const {
-  if (reporting::has_results(context_.destination.folder)) {
+  if (old_writer_) {
+    for (const Destination* destination : {&context_.destination, &old_context_.destination}) {
+      if (reporting::has_results(destination->folder)) {
+        derive_files(*context_.console, *destination);
+      }
+    }
+  } else if (reporting::has_results(context_.destination.folder)) {
     conclude(*context_.console, context_.destination, dataset_.study);
   }
 }
@@ -103,7 +134,11 @@ Status Recording::finish() {
   const auto whole = context_.interrupts->defer();
   context_.interrupts->set_last_action(nullptr);
   take_device_notes();
-  writer_.amend([](scaling::RunRecord& record) { record.finished = true; });
+  const auto mark_finished = [](scaling::RunRecord& record) { record.finished = true; };
+  if (old_writer_) {
+    old_writer_->amend(mark_finished);
+  }
+  writer_.amend(mark_finished);
   messages_.end();
   summarise();
   return tally_.status();

@@ -29,15 +29,18 @@ class Recording {
   /// Says what went wrong, and makes the status 1.
   void fault(const std::string& text);
 
-  /// Ends the run with what --recalc does.
+  /// Ends the run with what --recalc does. With an old version, that prints nothing.
   [[nodiscard]] Status finish();
 
   [[nodiscard]] const RunContext& context() const { return context_; }
   [[nodiscard]] RunWriter& writer() { return writer_; }
+  /// Of --baseline's rows; null if the plan has none.
+  [[nodiscard]] RunWriter* old_version_writer() { return old_writer_ ? &*old_writer_ : nullptr; }
   [[nodiscard]] reporting::ResultsFolder& folder() { return writer_.folder(); }
 
  private:
   void add_measured(const Case& measured, const Measurement& measurement);
+  void add_of_old_version(const Case& planned, const CaseOutcome& outcome);
   void take_device_notes();
   void summarise() const;
   void summarise_interrupted();
@@ -45,6 +48,8 @@ class Recording {
   RunContext context_;
   scaling::Dataset dataset_;
   RunWriter writer_;
+  RunContext old_context_;
+  std::optional<RunWriter> old_writer_;
   RunMessages messages_;
   RunTally tally_;
 };

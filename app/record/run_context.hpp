@@ -23,6 +23,9 @@ struct Destination {
   std::optional<int> physical_cores;
   bool append = false;
   scaling::WhatIf what_if;  ///< For the folder to keep, in place of its own.
+
+  /// A results folder of its own, for the rows of --baseline's version.
+  [[nodiscard]] std::filesystem::path old_version_folder() const { return folder / "baseline"; }
 };
 
 /// What measuring and recording need besides a plan.

@@ -10,11 +10,12 @@
 
 namespace gpubench::app {
 
-std::vector<std::string> RunWriter::begin(const Plan& plan) {
+std::vector<std::string> RunWriter::begin(const Plan& plan, const std::string& id) {
   using reporting::Start;
   const Start fresh = context_->destination.append ? Start::Append : Start::Replace;
   const Start start = context_->resumed ? Start::Resume : fresh;
   scaling::RunRecord record = describe_run(*context_, plan);
+  record.id = context_->resumed ? context_->resumed->id : id;
   for (const Workload* task : plan.searched) {
     record.searched_tasks.push_back(task->name());
   }

@@ -18,8 +18,9 @@ class RunWriter {
   explicit RunWriter(const RunContext& context)
       : context_(&context), folder_(context.destination.folder) {}
 
-  /// Throws before changing anything if the run cannot go there. Returns notes.
-  [[nodiscard]] std::vector<std::string> begin(const Plan& plan);
+  /// Throws before changing anything if the run cannot go there. A new run with no `id` is given
+  /// one. Returns notes.
+  [[nodiscard]] std::vector<std::string> begin(const Plan& plan, const std::string& id = "");
 
   void add(const Case& measured, const Measurement& measurement);
   void add(const Case& planned, const NoResult& absence);

@@ -12,6 +12,7 @@
 #include "app/model/job_trial.hpp"
 #include "app/model/workload.hpp"
 #include "cpu/host/buffer.hpp"
+#include "cpu/host/eviction.hpp"
 #include "cpu/host/first_touch.hpp"
 #include "cpu/host/team.hpp"
 #include "kernels/inventory.hpp"
@@ -67,38 +68,49 @@ class KernelOutput : public JobOutput {
 template <typename P>
 class KernelTrial : public JobTrial {
  public:
-  KernelTrial(const P& problem, const Variant& variant, Kernel<P> kernel)
+  KernelTrial(const P& problem, const Variant& variant, std::function<Kernel<P>()> open_kernel)
       : problem_(&problem),
         threads_(variant.threads()),
-        owns_cores_(!variant.family->runtime && !variant.shares_cores),
+        on_device_(variant.family->runtime),
+        owns_cores_(!on_device_ && !variant.shares_cores),
         pins_memory_(variant.pinned),
-        output_(problem, threads_),
-        kernel_(std::move(kernel)) {
-    // Many threads copy or unpack a device's result, so it must not all lie beside this one.
-    if (variant.family->runtime) {
-      host::touch_on_all_cpus(std::as_writable_bytes(output_.values()));
-    }
+        open_kernel_(std::move(open_kernel)) {
+    load();
   }
 
   void reset() override {
+    if (!output_) {
+      load();
+    }
     if (pins_memory_ && pinned_.empty()) {
       for (const std::span<const std::byte> input : problem_->inputs()) {
         pinned_.emplace_back(input.data(), input.size());
       }
-      pinned_.emplace_back(output_.values().data(), output_.values().size_bytes());
+      pinned_.emplace_back(output_->values().data(), output_->values().size_bytes());
     }
     if (owns_cores_ && !team_) {
       team_.emplace(threads_);
       problem_->place_for_team(problem_->inputs(), threads_);
     }
-    output_.reset();
+    output_->reset();
   }
-  Breakdown run() override { return kernel_(output_.values()); }
-  Check check() override { return output_.check(); }
+  Breakdown run() override { return kernel_(output_->values()); }
+  Check check() override { return output_.value().check(); }
   [[nodiscard]] bool consumes_input() const override { return KernelOutput<P>::in_place; }
   void rest() override {
     team_.reset();
     pinned_.clear();  // Other trials share the input.
+  }
+  void unload() override {
+    kernel_ = nullptr;
+    output_.reset();
+  }
+  /// The output too, which `reset` has just written, and which is the input of work in place.
+  bool evict_input() override {
+    for (const std::span<const std::byte> input : problem_->inputs()) {
+      host::flush_from_caches(input, threads_);
+    }
+    return host::flush_from_caches(std::as_bytes(output_->values()), threads_);
   }
 
   [[nodiscard]] std::unique_ptr<JobOutput> new_output() const override {
@@ -109,11 +121,23 @@ class KernelTrial : public JobTrial {
   }
 
  private:
+  /// Before the team starts, whose pinning a solver's own threads would inherit.
+  void load() {
+    kernel_ = open_kernel_();
+    output_.emplace(*problem_, threads_);
+    // Many threads copy or unpack a device's result, so it must not all lie beside this one.
+    if (on_device_) {
+      host::touch_on_all_cpus(std::as_writable_bytes(output_->values()));
+    }
+  }
+
   const P* problem_;
   int threads_;
+  bool on_device_;
   bool owns_cores_;
   bool pins_memory_;
-  KernelOutput<P> output_;
+  std::function<Kernel<P>()> open_kernel_;
+  std::optional<KernelOutput<P>> output_;
   std::list<gpu::PinnedRegion> pinned_;
   Kernel<P> kernel_;
   std::optional<host::Team> team_;
@@ -126,7 +150,8 @@ template <typename P, typename Open>
   const auto open_trial = [open = std::decay_t<Open>(open)](const Problem& any,
                                                             const Variant& variant) {
     const auto& problem = dynamic_cast<const P&>(any);
-    return std::make_unique<KernelTrial<P>>(problem, variant, open(problem, variant));
+    return std::make_unique<KernelTrial<P>>(
+        problem, variant, [open, &problem, variant] { return open(problem, variant); });
   };
   return {family, open_trial, std::move(device_bytes)};
 }

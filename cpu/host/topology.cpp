@@ -121,6 +121,20 @@ std::size_t cache_bytes(hwloc_obj_t unit, hwloc_obj_type_t level) {
   return cache != nullptr ? cache->attr->cache.size : 0;
 }
 
+std::size_t cache_bytes_of(std::span<const Cpu> cpus) {
+  std::set<const hwloc_obj*> caches;
+  std::size_t bytes = 0;
+  for (const Cpu& cpu : cpus) {
+    hwloc_obj_t unit = hwloc_get_pu_obj_by_os_index(machine(), cpu.id);
+    for (const hwloc_obj_type_t level : {HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE}) {
+      if (caches.insert(hwloc_get_ancestor_obj_by_type(machine(), level, unit)).second) {
+        bytes += cache_bytes(unit, level);
+      }
+    }
+  }
+  return bytes;
+}
+
 std::string model_of(hwloc_obj_t unit) {
   for (hwloc_obj_t part = unit; part != nullptr; part = part->parent) {
     if (const char* name = hwloc_obj_get_info_by_name(part, "CPUModel")) {
@@ -162,7 +176,8 @@ Topology read_topology() {
           .thread_limit = omp_get_thread_limit(),
           .l1d_bytes = cache_bytes(first, HWLOC_OBJ_L1CACHE),
           .l2_bytes = cache_bytes(first, HWLOC_OBJ_L2CACHE),
-          .l3_bytes = cache_bytes(first, HWLOC_OBJ_L3CACHE)};
+          .l3_bytes = cache_bytes(first, HWLOC_OBJ_L3CACHE),
+          .usable_cache_bytes = cache_bytes_of(allowed_cpus())};
 }
 
 }  // namespace

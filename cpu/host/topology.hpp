@@ -22,6 +22,7 @@ struct Topology {
   std::size_t l1d_bytes = 0;
   std::size_t l2_bytes = 0;
   std::size_t l3_bytes = 0;
+  std::size_t usable_cache_bytes = 0;  ///< All of the L2 and L3 caches that the allowed CPUs have.
 };
 
 /// This machine, read once.

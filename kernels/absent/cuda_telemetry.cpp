@@ -20,6 +20,10 @@ ClockWatcher::ClockWatcher(const std::vector<std::string>& uuids, const std::str
 
 ClockWatcher::~ClockWatcher() = default;
 
+void ClockWatcher::pause() {}
+
+void ClockWatcher::resume() {}
+
 std::vector<ClockReport> ClockWatcher::finish() { return sampler_->blank_reports; }
 
 }  // namespace gpubench::gpu

@@ -15,6 +15,7 @@ namespace {
 
 using scaling::CaseChange;
 using scaling::Outcome;
+using scaling::Pairing;
 
 constexpr std::size_t most_named_cases = 10;
 
@@ -29,62 +30,84 @@ std::string place_text(const CaseChange& change) {
   return text;
 }
 
+std::optional<double> new_over_old(const CaseChange& change) {
+  return change.time ? std::optional(change.time->ratio) : std::nullopt;
+}
+
 std::string interval_text(const CaseChange& change) {
-  return change.ratio ? fmt::format("{} to {}", change_text(change.ratio_interval.low),
-                                    change_text(change.ratio_interval.high))
-                      : "";
+  return change.time ? fmt::format("{} to {}", change_text(change.time->interval.low),
+                                   change_text(change.time->interval.high))
+                     : "";
+}
+
+bool was_measured_apart(const CaseChange& change) {
+  return change.time && change.time->pairing == Pairing::None;
 }
 
 Cell outcome_cell(const CaseChange& change) {
   const Emphasis if_passed = change.outcome == Outcome::Faster ? Emphasis::best : Emphasis::none;
   return text_cell(std::string(outcome_name(change.outcome)),
-                   change.outcome <= Outcome::Vanished ? Emphasis::bad : if_passed);
+                   change.outcome <= Outcome::StillInvalid ? Emphasis::bad : if_passed);
 }
 
 std::string advice_text(const CaseChange& change) {
-  if (change.outcome != Outcome::Inconclusive) {
+  if (change.outcome != Outcome::Inconclusive || was_measured_apart(change)) {
     return "";
   }
-  return change.runs_to_decide
-             ? fmt::format(" About {} runs a side (--runs {}) would decide.",
-                           whole_text(*change.runs_to_decide), *change.runs_to_decide)
-             : fmt::format(
-                   " Even {} runs a side might not decide; lower the noise, or change --threshold.",
-                   whole_text(scaling::most_runs_to_decide));
+  const bool by_rounds = change.time->pairing == Pairing::Rounds;
+  if (!change.pairs_to_decide) {
+    return fmt::format(" Even {} {} might not decide; lower the noise, or change --threshold.",
+                       whole_text(scaling::most_pairs_to_decide),
+                       by_rounds ? "rounds" : "launches a side");
+  }
+  return by_rounds ? fmt::format(" About --runs {} would decide.", *change.pairs_to_decide)
+                   : fmt::format(" About {} launches a side would decide.",
+                                 whole_text(*change.pairs_to_decide));
 }
 
-/// The outcome, and the first few cases that fail or are inconclusive.
+std::string case_line(const CaseChange& change) {
+  return fmt::format(
+      "{} {} at size {}: {}{}.{}", place_text(change), name_text(change.variant),
+      size_text(change.size), outcome_name(change.outcome),
+      change.time ? fmt::format(", {} ({})", change_text(change.time->ratio), interval_text(change))
+                  : "",
+      advice_text(change));
+}
+
+/// The outcome, and the first few cases that fail or may be slower.
 VerdictBlock change_summary(const scaling::Comparison& comparison) {
   const Tone if_not_failed = comparison.possible_regressions() > 0 ? Tone::undecided : Tone::passed;
   VerdictBlock summary{"", outcome_line(comparison),
                        comparison.failed() ? Tone::failed : if_not_failed};
-  Rows<CaseChange> worst = where(all_of(comparison.cases), [](const CaseChange& change) {
-    return change.outcome <= Outcome::Inconclusive;
+  Rows<CaseChange> worst = where(all_of(comparison.cases), [&](const CaseChange& change) {
+    return comparison.failed() ? change.outcome < Outcome::Inconclusive
+                               : change.outcome == Outcome::Inconclusive;
   });
   std::stable_sort(worst.begin(), worst.end(), [](const CaseChange* a, const CaseChange* b) {
-    return std::tie(a->outcome, b->ratio) < std::tie(b->outcome, a->ratio);
+    return std::pair(a->outcome, new_over_old(*b)) < std::pair(b->outcome, new_over_old(*a));
   });
   worst.resize(std::min(worst.size(), most_named_cases));
   for (const CaseChange* change : worst) {
-    summary.lines.push_back(fmt::format(
-        "{} {} at size {}: {}{}.{}", place_text(*change), name_text(change->variant),
-        size_text(change->size), outcome_name(change->outcome),
-        change->ratio
-            ? fmt::format(", {} ({})", change_text(*change->ratio), interval_text(*change))
-            : "",
-        advice_text(*change)));
+    summary.lines.push_back(case_line(*change));
+  }
+  if (std::ranges::any_of(comparison.cases, was_measured_apart)) {
+    summary.lines.emplace_back(
+        "The two sides were measured at different times, so a change counts only if it is more "
+        "than the machine's drift could explain. Measuring them in turns, with --baseline or "
+        "with several launches of each, decides smaller changes.");
   }
   return summary;
 }
 
 TableBlock changes_table(const Rows<CaseChange>& task) {
+  const bool is_apart = !where(task, was_measured_apart).empty();
   return tabulate(place_text(*task.front()) + ": old and new", task,
                   {{"Variant", &CaseChange::variant},
                    {"Size", its_size},
                    {"Old", as(time_text, &CaseChange::old_ms)},
                    {"New", as(time_text, &CaseChange::new_ms)},
-                   {"Change", as(change_text, &CaseChange::ratio)},
-                   {"95% interval", interval_text},
+                   {"Change", as(change_text, new_over_old)},
+                   {is_apart ? "Allowing for drift" : "95% interval", interval_text},
                    {"Result", outcome_cell}});
 }
 
@@ -98,6 +121,8 @@ std::string_view outcome_name(Outcome outcome) {
       return "invalid";
     case Outcome::Vanished:
       return "vanished";
+    case Outcome::StillInvalid:
+      return "still invalid";
     case Outcome::Inconclusive:
       return "inconclusive";
     case Outcome::Faster:
@@ -128,8 +153,11 @@ std::string outcome_line(const scaling::Comparison& comparison) {
     parts.push_back(fmt::format("{} {}", whole_text(count), outcome_name(outcome)));
   }
   std::string finding = "No regression in";
-  if (comparison.failed()) {
+  if (comparison.regressions() > 0) {
     finding = fmt::format("Regression in {} of", whole_text(comparison.regressions()));
+  } else if (comparison.failed()) {
+    finding = fmt::format("Wrong results, as before, in {} of",
+                          whole_text(comparison.count(Outcome::StillInvalid)));
   } else if (const std::size_t undecided = comparison.possible_regressions(); undecided > 0) {
     finding = fmt::format("Cannot rule out a slowdown in {} of", whole_text(undecided));
   }

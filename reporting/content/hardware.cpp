@@ -143,19 +143,27 @@ std::string sides_text(const Draft& draft) {
   return (side_text("CPU", cpus, false) + side_text("GPU", gpus, is_elsewhere)).erase(0, 1);
 }
 
-std::string timing_text(const scaling::Analysis& analysis) {
+std::string timing_text(const Draft& draft) {
   bool foreign = false;
   std::int64_t fewest_runs = std::numeric_limits<std::int64_t>::max();
   std::int64_t most_runs = 0;
-  for (const scaling::SummaryRow& row : analysis.cases) {
+  std::set<bool> cold_caches;
+  for (const scaling::SummaryRow& row : draft.analysis.cases) {
+    cold_caches.insert(row.run && draft.results.runs.at(*row.run).cold_cache);
     foreign = foreign || row.foreign;
     fewest_runs = std::min(fewest_runs, row.time.runs);
     most_runs = std::max(most_runs, row.time.runs);
   }
-  const std::string_view span =
+  const std::string_view if_alike = cold_caches.contains(true)
+                                        ? "with the input evicted from the caches before each run"
+                                        : "with warm caches";
+  const std::string span =
       foreign ? "Some or all of these times come from other programs, so gpubench cannot tell what "
                 "they cover."
-              : "Times are from input in host memory to result in host memory.";
+              : fmt::format("Times are from input in host memory to result in host memory, {}.",
+                            cold_caches.size() > 1
+                                ? "with warm caches, but for the variants with Cold in their names"
+                                : if_alike);
   constexpr std::int64_t runs_for_interval = 6;
   if (most_runs <= 1) {
     return fmt::format("{} Each is a single measurement.", span);
@@ -163,8 +171,10 @@ std::string timing_text(const scaling::Analysis& analysis) {
   if (most_runs < runs_for_interval) {
     return fmt::format("{} Each is a median, with the range of its runs.", span);
   }
-  return fmt::format("{} Each is a median, with its 95% interval{}.", span,
-                     fewest_runs < runs_for_interval ? ", or under six runs with their range" : "");
+  return fmt::format(
+      "{} Each is a median, with an interval from its own runs{}. That describes this run: a "
+      "machine's speed can drift further between launches.",
+      span, fewest_runs < runs_for_interval ? " (under six runs, their range)" : "");
 }
 
 }  // namespace gpubench::reporting

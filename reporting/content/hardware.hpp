@@ -20,6 +20,6 @@ namespace gpubench::reporting {
 [[nodiscard]] std::string sides_text(const Draft& draft);
 
 /// What the times cover and what their bars mean, with no claim that the rows do not support.
-[[nodiscard]] std::string timing_text(const scaling::Analysis& analysis);
+[[nodiscard]] std::string timing_text(const Draft& draft);
 
 }  // namespace gpubench::reporting

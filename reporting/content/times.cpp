@@ -210,9 +210,8 @@ Figure throughput_figure(Draft& draft, const JudgedTask& task) {
 }  // namespace
 
 void add_times(Draft& draft) {
-  draft.begin_section(
-      "Time and throughput",
-      timing_text(draft.analysis) + " A chart begins with the best variant of each family.");
+  draft.begin_section("Time and throughput",
+                      timing_text(draft) + " A chart begins with the best variant of each family.");
   for (const JudgedTask& task : draft.tasks) {
     draft.add(time_figure(draft, task));
     draft.add(throughput_figure(draft, task));

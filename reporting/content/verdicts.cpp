@@ -221,7 +221,7 @@ Figure gpu_speedup_figure(const Draft& draft, const JudgedTask& task) {
 }  // namespace
 
 void add_verdicts(Draft& draft) {
-  draft.begin_section("Verdict", timing_text(draft.analysis));
+  draft.begin_section("Verdict", timing_text(draft));
   for (const JudgedTask& task : draft.tasks) {
     draft.document.sections.back().blocks.push_back({verdict_of(draft, task)});
     draft.add(gpu_speedup_figure(draft, task));

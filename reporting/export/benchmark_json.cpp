@@ -247,14 +247,16 @@ std::string benchmark_json(const scaling::Comparison& comparison,
     if (change.old_ms) {
       run["old_real_time"] = *change.old_ms * ns_per_ms;
     }
-    if (change.ratio) {
-      run["change"] = *change.ratio - 1;
-      run["change_low"] = change.ratio_interval.low - 1;
-      run["change_high"] = change.ratio_interval.high - 1;
-      run["corrected_p"] = *change.p;
+    if (change.time) {
+      run["change"] = change.time->ratio - 1;
+      run["change_low"] = change.time->interval.low - 1;
+      run["change_high"] = change.time->interval.high - 1;
+      run["corrected_p"] = change.time->p;
+      run["in_turns"] = change.time->pairing != scaling::Pairing::None;
     }
-    if (change.runs_to_decide) {
-      run["runs_to_decide"] = *change.runs_to_decide;
+    if (change.pairs_to_decide) {
+      const bool by_rounds = change.time->pairing == scaling::Pairing::Rounds;
+      run[by_rounds ? "runs_to_decide" : "launches_to_decide"] = *change.pairs_to_decide;
     }
     file.add(run);
   }

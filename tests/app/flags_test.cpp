@@ -130,15 +130,15 @@ void write_times(const std::string& file, const std::vector<double>& times_ms) {
 TEST_F(Flags, StrictFailsOnlyWhereASlowdownCannotBeRuledOut) {
   write_times("old.csv", {9.9, 9.95, 10, 10.05, 10.1, 10.15, 9.85});
   write_times("noisy.csv", {8, 9, 9.5, 14.7, 17, 20, 21});
-  write_times("faster.csv", {5, 6, 7, 8, 9.97, 10.02, 10.07});
+  write_times("faster.csv", {9.2, 9.25, 9.3, 9.4, 9.5, 9.55, 9.6});
   const Outcome lenient = gpubench("--compare old.csv noisy.csv");
   EXPECT_STATUS(lenient, 0);
-  EXPECT_THAT(lenient.out, AllOf(HasSubstr("inconclusive"), HasSubstr("--runs"),
+  EXPECT_THAT(lenient.out, AllOf(HasSubstr("inconclusive"), HasSubstr("--baseline"),
                                  Not(HasSubstr("No regression"))));
   EXPECT_STATUS(gpubench("--compare old.csv noisy.csv --strict"), 1);
   EXPECT_STATUS(gpubench("--compare old.csv old.csv --strict"), 0);
   EXPECT_STATUS(gpubench("--compare old.csv faster.csv --strict"), 0);
-  expect_refusal(gpubench("--strict"), "it goes with --compare");
+  expect_refusal(gpubench("--strict"), "it goes with --baseline or --compare");
 }
 
 TEST_F(Flags, JsonMediansHasOneEntryForACase) {

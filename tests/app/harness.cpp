@@ -16,19 +16,36 @@ struct ScriptedProblem : app::Problem {
 
 class ScriptedTrial : public app::Trial {
  public:
-  ScriptedTrial(std::function<app::Breakdown()> run, std::function<bool()> is_right,
-                std::function<void()> rest)
-      : run_(std::move(run)), is_right_(std::move(is_right)), rest_(std::move(rest)) {}
+  struct Steps {
+    std::function<app::Breakdown()> run;
+    std::function<bool()> is_right;
+    std::function<void()> rest;
+    std::function<void()> unload;
+    std::function<void()> evict;
+  };
+
+  explicit ScriptedTrial(Steps steps) : steps_(std::move(steps)) {}
+  ~ScriptedTrial() override { steps_.unload(); }
 
   void reset() override {}
-  app::Breakdown run() override { return run_(); }
-  app::Check check() override { return {is_right_(), 0, 1}; }
-  void rest() override { rest_(); }
+  app::Breakdown run() override {
+    has_output_ = true;
+    return steps_.run();
+  }
+  app::Check check() override { return {has_output_ && steps_.is_right(), 0, 1}; }
+  void rest() override { steps_.rest(); }
+  void unload() override {
+    has_output_ = false;
+    steps_.unload();
+  }
+  bool evict_input() override {
+    steps_.evict();
+    return true;
+  }
 
  private:
-  std::function<app::Breakdown()> run_;
-  std::function<bool()> is_right_;
-  std::function<void()> rest_;
+  Steps steps_;
+  bool has_output_ = false;
 };
 
 app::Hardware simulated_hardware() {
@@ -93,7 +110,8 @@ ScriptedTest::ScriptedTest()
           .available_memory = [] { return std::uint64_t{1} << 36; },
           .busy_cpus = [] { return 0.0; },
           .free_device_bytes = [this](int index) { return hardware.device(index).total_bytes; },
-          .start_device = [](int /*index*/) { return 250.0; }} {
+          .start_device = [](int /*index*/) { return 250.0; },
+          .time_control_kernel = [] { return 1.0; }} {
   set_cpu(6, 12);
   program.probe_hardware = [this] { return hardware; };
   program.clock = [this] { return now_ms; };
@@ -110,8 +128,9 @@ void ScriptedTest::script(std::vector<app::Workload> workloads) {
       return variant.family->runtime ? app::Breakdown{gpu::Phases{0, ms / 4, ms / 2, ms / 4}}
                                      : app::Breakdown{};
     };
-    return std::make_unique<ScriptedTrial>(
-        run, [this, variant] { return is_right(variant); }, [this, variant] { on_rest(variant); });
+    return std::make_unique<ScriptedTrial>(ScriptedTrial::Steps{
+        run, [this, variant] { return is_right(variant); }, [this, variant] { on_rest(variant); },
+        [this, variant] { on_unload(variant); }, [this, variant] { on_evict(variant); }});
   };
   for (app::Workload& workload : workloads) {
     workload.make_problem = app::make_problem<ScriptedProblem>;

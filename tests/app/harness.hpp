@@ -42,6 +42,8 @@ class ScriptedTest : public AppTest {
   std::function<double(const app::Variant&, double size)> run_ms = [](auto&&...) { return 2.0; };
   std::function<bool(const app::Variant&)> is_right = [](auto&&) { return true; };
   std::function<void(const app::Variant&)> on_rest = [](auto&&) {};
+  std::function<void(const app::Variant&)> on_unload = [](auto&&) {};  ///< Closing unloads too.
+  std::function<void(const app::Variant&)> on_evict = [](auto&&) {};
 };
 
 }  // namespace gpubench::test

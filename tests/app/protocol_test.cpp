@@ -76,8 +76,8 @@ TEST_F(Protocol, AGpuIsAwakeForEveryMeasuredRunUnlessWarmUpsAreTyped) {
   EXPECT_EQ(runs, 2 + 1 + 10);
 }
 
-TEST_F(Protocol, BothTheFirstAndTheLastRunAreValidated) {
-  for (const int wrong_run : {5, 14}) {
+TEST_F(Protocol, BothTheProbeAndTheLastRunAreValidated) {
+  for (const int wrong_run : {4, 14}) {
     runs = 0;
     is_right = [&](auto&&) { return runs != wrong_run; };
     EXPECT_STATUS(gpubench("--variants seq --sizes 8"), 1);

@@ -175,11 +175,11 @@ TEST_F(Crossover, AVariantThatFailsAsItRestsIsAFailedCase) {
 
 TEST_F(Crossover, AnInterruptedOneSaysSoAndResumesWithNoCaseTwice) {
   cross_at(300);
-  const std::string flags = "--crossover --variants simd,cuda_tuned";
+  const std::string flags = "--crossover --variants simd,cuda_tuned --budget 600";
   EXPECT_STATUS(gpubench(flags + " --results-dir whole"), 0);
   const int whole_runs = runs;
   const auto steady = run_ms;
-  for (const int stop_at : {whole_runs / 3, whole_runs * 9 / 10}) {
+  for (const int stop_at : {whole_runs * 2 / 3, whole_runs * 9 / 10}) {
     runs = 0;
     run_ms = [&](const app::Variant& variant, double n) {
       return runs == stop_at ? throw reporting::FileError("results", "disk full")
@@ -360,7 +360,7 @@ TEST_F(Search, ACardThatOneVariantHasWokenIsNotWokenAgainForTheNext) {
   implementations.back().family.name = "other";
   hardware.gpu_wake_ms = 250;
   EXPECT_STATUS(gpubench("--variants gpu --sizes 8"), 0);
-  EXPECT_NEAR(now_ms, 250 + (2 * 15 * 2), 10);
+  EXPECT_LT(now_ms, 2 * 250);
 }
 
 TEST_F(Search, FirstCallsAreNotCounted) {

@@ -172,7 +172,7 @@ TEST(Terminal, EndsAComparisonWithItsWorstCases) {
   const Folder head =
       strong({timed("Simd_8", 1, 12), timed("Simd_8", 2, 10), timed("Simd_8", 3, 5)});
   const std::string text = comparison_text(base, head);
-  EXPECT_TRUE(reads(text, "Simd_8 3 10.0 ms 5.00 ms -50.0% -50.2% to -49.8% faster"));
+  EXPECT_TRUE(reads(text, "Simd_8 3 10.0 ms 5.00 ms -50.0% -50.6% to -49.4% faster"));
   EXPECT_TRUE(reads(
       text,
       "Regression in 2 of 4 cases, at a threshold of 5%: 1 slower, 1 vanished, 1 faster, 1 same."));

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "scaling/mann_whitney.hpp"
+#include "scaling/paired_times.hpp"
 
 namespace gpubench::scaling {
 namespace {
@@ -29,6 +30,15 @@ CaseSamples timed(std::int64_t size, Values times, std::string machine = "base")
           .variant = "Simd_1",
           .size = size,
           .times_ms = std::move(times)};
+}
+
+/// Its runs were in the rounds of one run, as under --baseline.
+CaseSamples in_turns(std::int64_t size, Values times) {
+  CaseSamples measured = timed(size, std::move(times));
+  for (const double ms : measured.times_ms) {
+    measured.rounds.push_back({.round = std::ssize(measured.rounds) + 1, .ms = ms});
+  }
+  return measured;
 }
 
 Results strong(std::vector<CaseSamples> cases) {
@@ -106,38 +116,40 @@ TEST(MannWhitney, EqualTimesAreNeverSignificant) {
   EXPECT_EQ(mann_whitney_p(Values(100, 1.0), Values(100, 1.0)), 1);
 }
 
-TEST(MannWhitney, TheIntervalIsAPairOfRankedRatios) {
-  const Values first = steps(10, 0.37, 10);
-  const Values second = steps(12, 0.53, 10);
-  Values ratios;
-  for (const double above : second) {
-    for (const double below : first) {
-      ratios.push_back(above / below);
-    }
-  }
-  std::sort(ratios.begin(), ratios.end());
-  // The tables give U = 23 as critical for ten and ten values.
-  EXPECT_EQ(ratio_interval(first, second).low, ratios[23]);
-  EXPECT_EQ(ratio_interval(first, second).high, ratios[99 - 23]);
-  EXPECT_EQ(ratio_interval({2}, {3}).low, 1.5);
-}
-
 TEST(MannWhitney, HolmKeepsTheOrderOfTheValues) {
   EXPECT_EQ(holm_adjusted(Values{0.25, 0.0625, 0.1875, 0.75}),
             (Values{0.5625, 0.25, 0.5625, 0.75}));
 }
 
-TEST(Comparison, FindsOneSlowdownAmongAHundredCasesAndRarelyReportsAFalseOne) {
+TEST(PairedTimes, AgreeWithSciPy) {
+  EXPECT_NEAR(student_p(1.5, 1), 0.3743340836, 1e-9);
+  EXPECT_NEAR(student_p(2.5, 4), 0.0667665448, 1e-9);
+  EXPECT_NEAR(student_t(0.05, 9), 2.2621571628, 1e-6);
+}
+
+TEST(PairedTimes, OnlyTimesOfOneRunAndRoundArePaired) {
+  const std::vector<RoundTime> above{{1, 1, 4}, {1, 2, 6}, {2, 1, 8}, {1, 0, 5}};
+  const std::vector<RoundTime> below{{1, 2, 2}, {1, 3, 1}, {3, 1, 1}, {1, 0, 1}};
+  EXPECT_EQ(ratios_within_rounds(above, below), Values{3});
+}
+
+TEST(PairedTimes, OneInterruptionInTenHidesNoLead) {
+  Values ratios = steps(1.2, 0.01, 9);
+  ratios.push_back(0.01);
+  EXPECT_GT(paired_ratio(ratios).interval.low, 1.15);
+}
+
+TEST(Comparison, InTurnsFindsOneSlowdownAmongAHundredCasesAndRarelyReportsAFalseOne) {
   constexpr int trials = 200;
   std::mt19937_64 random(42);
   std::normal_distribution noise(1.0, 0.03);
   const auto measure = [&](int slow_case) {
     std::vector<CaseSamples> cases;
     for (int i = 0; i < 100; ++i) {
-      Values times(10);
+      Values times(30);
       std::generate(times.begin(), times.end(),
                     [&] { return (i + 1) * (i == slow_case ? 1.1 : 1) * noise(random); });
-      cases.push_back(timed(i + 1, times));
+      cases.push_back(in_turns(i + 1, times));
     }
     return strong(cases);
   };
@@ -164,29 +176,27 @@ TEST(Comparison, ASignificantChangeMustAlsoPassTheThreshold) {
   const Comparison faster = compare(base, alike(1, 10, 80));
   EXPECT_EQ(faster.cases[0].outcome, Outcome::Faster);
   EXPECT_FALSE(faster.failed());
-  EXPECT_NEAR(*faster.cases[0].ratio, 0.8, 1e-3);
-  EXPECT_LT(faster.cases[0].ratio_interval.low, *faster.cases[0].ratio);
-  EXPECT_GT(faster.cases[0].ratio_interval.high, *faster.cases[0].ratio);
+  EXPECT_NEAR(faster.cases[0].time->ratio, 0.8, 1e-3);
+  EXPECT_LT(faster.cases[0].time->interval.low, faster.cases[0].time->ratio);
+  EXPECT_GT(faster.cases[0].time->interval.high, faster.cases[0].time->ratio);
 }
 
 TEST(Comparison, AWideIntervalIsInconclusiveAndNotTheSame) {
   const Results base = strong({timed(1, steps(5, 1, 10))});
   const Comparison comparison = compare(base, strong({timed(1, steps(5, 2, 10))}));
   const CaseChange& change = comparison.cases[0];
-  EXPECT_NEAR(*change.ratio, 1.47, 0.01);
-  EXPECT_LT(change.ratio_interval.low, 1);
+  EXPECT_NEAR(change.time->ratio, 1.47, 0.01);
+  EXPECT_LT(change.time->interval.low, 1);
   EXPECT_EQ(change.outcome, Outcome::Inconclusive);
-  EXPECT_GT(change.runs_to_decide, 10U);
   EXPECT_FALSE(comparison.failed());
   EXPECT_EQ(comparison.possible_regressions(), 1U);
 
   EXPECT_EQ(compare(base, base).cases[0].outcome, Outcome::Inconclusive);
-  EXPECT_FALSE(compare(base, base, 0).cases[0].runs_to_decide);
 }
 
 TEST(Comparison, ACaseThatCanOnlyBeFasterIsNoPossibleRegression) {
   const Comparison comparison =
-      compare(strong({timed(1, steps(100, 1, 10))}), strong({timed(1, steps(96, 1, 10))}));
+      compare(strong({timed(1, steps(100, 1, 10))}), strong({timed(1, steps(90, 1, 10))}));
   EXPECT_EQ(comparison.cases[0].outcome, Outcome::Inconclusive);
   EXPECT_EQ(comparison.possible_regressions(), 0U);
 }
@@ -198,16 +208,16 @@ TEST(Comparison, TheRunsThatItNamesUsuallyDecide) {
     const auto measure = [&](double ms, std::size_t runs) {
       Values times(runs);
       std::generate(times.begin(), times.end(), [&] { return ms * noise(random); });
-      return strong({timed(1, times)});
+      return strong({in_turns(1, times)});
     };
     int advised = 0;
     int decided = 0;
     while (advised < 100) {
       const CaseChange first = compare(measure(1, 10), measure(slowdown, 10)).cases[0];
-      if (const std::size_t runs = first.runs_to_decide.value_or(0); runs > 0 && runs <= 500) {
+      if (const std::size_t runs = first.pairs_to_decide.value_or(0); runs > 0 && runs <= 500) {
         ++advised;
         // The advice holds for the change that was seen.
-        const Comparison second = compare(measure(1, runs), measure(*first.ratio, runs));
+        const Comparison second = compare(measure(1, runs), measure(first.time->ratio, runs));
         decided += second.count(Outcome::Inconclusive) == 0 ? 1 : 0;
       }
     }
@@ -224,13 +234,19 @@ TEST(Comparison, VanishedAndInvalidCasesFailButNewAndMendedOnesPass) {
   EXPECT_EQ(compare(two, alike(1, 10, 100)).cases[1].outcome, Outcome::Vanished);
   EXPECT_TRUE(compare(two, alike(1, 10, 100)).failed());
   EXPECT_EQ(compare(two, broken).cases[1].outcome, Outcome::Invalid);
-  EXPECT_FALSE(compare(two, broken).cases[1].ratio);
+  EXPECT_FALSE(compare(two, broken).cases[1].time);
   EXPECT_TRUE(compare(two, broken).failed());
 
   const Comparison mended = compare(broken, alike(3, 10, 50));
   EXPECT_EQ(mended.cases[1].outcome, Outcome::WasInvalid);
   EXPECT_EQ(mended.cases[2].outcome, Outcome::Added);
   EXPECT_FALSE(mended.failed());
+
+  const Comparison unmended = compare(broken, broken);
+  EXPECT_EQ(unmended.cases[1].outcome, Outcome::StillInvalid);
+  EXPECT_EQ(unmended.regressions(), 0U);
+  EXPECT_TRUE(unmended.failed());
+  EXPECT_FALSE(compare(broken, alike(1, 10, 50)).failed());
 }
 
 TEST(Comparison, AGateThatCannotFireNamesTheLeastRunsThatCan) {
@@ -257,13 +273,13 @@ TEST(Comparison, AFewShortCasesGetANoteAndTheRestAreJudged) {
 
 TEST(Comparison, HostNamesNeedNotMatchButOtherHardwareGetsANote) {
   const auto on = [](const std::string& host, const std::string& cpu) {
-    Results results = strong({timed(1, steps(1, 0.01, 10), host)});
+    Results results = strong({timed(1, steps(1, 0.001, 10), host)});
     results.runs.push_back({.machine = {.name = host, .cpu = {.model = cpu}}});
     return results;
   };
   const Comparison same = compare(on("runner-1", "Xeon"), on("runner-2", "Xeon"));
   EXPECT_EQ(same.count(Outcome::Same), 1U);
-  EXPECT_TRUE(same.notes.empty());
+  EXPECT_FALSE(mentions(same.notes, "hardware"));
   EXPECT_TRUE(mentions(compare(on("runner-1", "Xeon"), on("runner-1", "Epyc")).notes, "Epyc"));
 }
 
@@ -292,6 +308,15 @@ TEST(Comparison, ASizeThatASearchDidNotChooseAgainHasNotVanished) {
   EXPECT_EQ(compare(before, renamed).count(Outcome::Vanished), 3U);
   after.skips.push_back({.task = "MatrixMultiply", .variant = "Simd_1", .kind = SkipKind::Failed});
   EXPECT_EQ(compare(before, after).count(Outcome::Vanished), 1U);
+}
+
+TEST(Comparison, ACaseThatWasSkippedByAPredictionHasNotVanished) {
+  Results after = alike(2, 10, 1);
+  after.skips.push_back({.task = "MatrixMultiply", .variant = "Simd_1", .size = 3});
+  for (const SkipKind kind : {SkipKind::Behind, SkipKind::TooSlow, SkipKind::Unavailable}) {
+    after.skips[0].kind = kind;
+    EXPECT_EQ(compare(alike(3, 10, 1), after).failed(), kind == SkipKind::Unavailable);
+  }
 }
 
 TEST(Comparison, DifferentProblemsAndEmptyResultsAreRefused) {

@@ -35,7 +35,7 @@ Contest::Contest(const std::vector<Case>& cases, const Protocol& protocol,
       stored_(&stored),
       recording_(&recording),
       budget_(&budget),
-      measurer_(protocol, recording, budget),
+      measurer_(protocol, device_memory, stored, recording, budget),
       overhead_({.after_one = 0, .steepest = steepest_growth_of(*cases.front().workload)}) {
   for (const Case& planned : cases) {
     contenders_.push_back({planned, is_on_gpu(planned.variant, *recording.context().hardware)});
@@ -101,24 +101,24 @@ void Contest::learn(Contender& contender, std::size_t size, const CaseResult& re
                     Standing& standing) {
   const Case planned = contender.unsized.at(size);
   contender.was_left_behind = result.skip == scaling::SkipKind::Behind;
-  if (result.time) {
+  if (result.times) {
     contender.on_gpu = result.on_gpu;
     contender.is_valid = result.valid;
     contender.has_been_valid |= result.valid;
-    standing.runs_ms += protocol_->case_ms(result.time->median);
+    standing.runs_ms += protocol_->case_ms(result.median_ms());
   }
   if (result.valid || result.near_miss) {
-    forecast_.learn(planned, result.time->median);
+    forecast_.learn(planned, result.median_ms());
     contender.smallest_worked = std::min(contender.smallest_worked, size);
     contender.largest_worked = std::max(contender.largest_worked, size);
   } else if (result.skip != scaling::SkipKind::Behind && size > contender.largest_worked) {
     contender.out_from = size;
     contender.why_out = fmt::format("{}: {}", planned.variant.name(),
-                                    result.time ? "it gave a wrong result" : result.skip_reason);
+                                    result.times ? "it gave a wrong result" : result.skip_reason);
   }
-  std::optional<scaling::Statistics>& fastest = result.on_gpu ? standing.gpu : standing.cpu;
-  if (result.valid && (!fastest || result.time->median < fastest->median)) {
-    fastest = result.time;
+  std::optional<scaling::SideTimes>& fastest = result.on_gpu ? standing.gpu : standing.cpu;
+  if (result.valid && (!fastest || result.median_ms() < fastest->time.median)) {
+    fastest = result.times;
   }
 }
 
@@ -139,19 +139,47 @@ void Contest::record(Contender& contender, const Case& planned, CaseOutcome outc
         standing);
 }
 
-void Contest::measure(const std::vector<Contender*>& group, std::size_t size, Ties ties,
-                      Standing& standing) {
-  std::vector<Case> cases;
-  cases.reserve(group.size());
-  for (const Contender* contender : group) {
-    cases.push_back(contender->unsized.at(size));
+void Contest::enter(Contender& contender, std::size_t size) {
+  const Case planned = contender.unsized.at(size);
+  recording_->context().console->show_status(fmt::format("{}; up to {:.0f} s left", planned.label(),
+                                                         std::max(0.0, budget_->left_ms()) / 1000));
+  const std::optional<double> ms = measurer_.enter(planned);
+  contender.is_valid = ms.has_value();
+  if (ms) {
+    forecast_.learn(planned, *ms);
   }
-  recording_->context().console->show_status(fmt::format(
-      "{}; up to {:.0f} s left", cases.front().label(), std::max(0.0, budget_->left_ms()) / 1000));
-  std::vector<CaseOutcome> outcomes = measurer_.measure_in_turns(cases, ties);
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    record(*group[i], cases[i], std::move(outcomes[i]), standing);
+}
+
+void Contest::measure(std::vector<Contender*> waiting, const std::vector<Contender*>& leaders,
+                      std::size_t size, Ties ties, Standing& standing) {
+  std::vector<Case> expected;
+  for (const Contender* contender : waiting) {
+    if (!reason_to_skip(*contender, size)) {
+      expected.push_back(contender->unsized.at(size));
+    }
   }
+  measurer_.begin(std::move(expected), [&](const Case& planned, CaseOutcome outcome) {
+    const auto is_it = [&](const Contender& one) {
+      return one.unsized.variant.name() == planned.variant.name();
+    };
+    record(*std::ranges::find_if(contenders_, is_it), planned, std::move(outcome), standing);
+  });
+  for (Contender* leader : leaders) {
+    enter(*leader, size);
+  }
+  // The GPU's other variants come next, while the card is still awake.
+  std::ranges::stable_sort(waiting, std::greater{}, &Contender::on_gpu);
+  for (Contender* contender : waiting) {
+    if (std::ranges::count(leaders, contender) > 0 || waits_for_other_threads(*contender, size)) {
+      continue;
+    }
+    if (std::optional<NoResult> skip = reason_to_skip(*contender, size)) {
+      record(*contender, contender->unsized.at(size), std::move(*skip), standing);
+    } else {
+      enter(*contender, size);
+    }
+  }
+  measurer_.run_rounds(ties);
 }
 
 Reading Contest::hold_at(std::size_t size, Ties ties) {
@@ -167,21 +195,7 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
     }
   }
   const std::vector<Contender*> leaders = leaders_among(waiting, size);
-  if (!leaders.empty()) {
-    measure(leaders, size, ties, standing);
-  }
-  // The GPU's other variants come next, while the card is still awake.
-  std::ranges::stable_sort(waiting, std::greater{}, &Contender::on_gpu);
-  for (Contender* contender : waiting) {
-    if (std::ranges::count(leaders, contender) > 0 || waits_for_other_threads(*contender, size)) {
-      continue;
-    }
-    if (std::optional<NoResult> skip = reason_to_skip(*contender, size)) {
-      record(*contender, contender->unsized.at(size), std::move(*skip), standing);
-    } else {
-      measure({contender}, size, Ties::accept, standing);
-    }
-  }
+  measure(std::move(waiting), leaders, size, ties, standing);
   // A false start costs next to nothing, so the step from it would look like steep growth.
   const bool has_false_start = std::ranges::any_of(contenders_, [size](const Contender& other) {
     return other.false_start && other.false_start->first.size == size;
@@ -192,9 +206,9 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
                   std::max(cost_ms - standing.runs_ms, least_overhead_share * cost_ms));
   }
   const auto& [cpu, gpu, runs_ms] = standing;
-  return {.cpu_ms = cpu ? std::optional(cpu->median) : std::nullopt,
-          .gpu_ms = gpu ? std::optional(gpu->median) : std::nullopt,
-          .is_tie = cpu && gpu && scaling::winner_of(*cpu, *gpu) == scaling::Winner::Tie};
+  return {.cpu_ms = cpu ? std::optional(cpu->time.median) : std::nullopt,
+          .gpu_ms = gpu ? std::optional(gpu->time.median) : std::nullopt,
+          .is_tie = cpu && gpu && scaling::lead_of(*cpu, *gpu).winner == scaling::Winner::Tie};
 }
 
 double Contest::predicted_cost_ms(std::size_t size) const {

@@ -23,7 +23,8 @@ class Contest {
           const MemoryBudget& device_memory, const StoredCases& stored, Recording& recording,
           Budget& budget);
 
-  /// The variant that is predicted to be each side's fastest goes first, and the two take turns.
+  /// The variant that is predicted to be each side's fastest is warmed up first, so that
+  /// the others can be skipped by its time. All then take turns.
   [[nodiscard]] Reading hold_at(std::size_t size, Ties ties);
   /// What that would take from the budget.
   [[nodiscard]] double predicted_cost_ms(std::size_t size) const;
@@ -52,8 +53,8 @@ class Contest {
 
   /// Each side's fastest valid case at one size, and what all of the cases' runs took.
   struct Standing {
-    std::optional<scaling::Statistics> cpu;
-    std::optional<scaling::Statistics> gpu;
+    std::optional<scaling::SideTimes> cpu;
+    std::optional<scaling::SideTimes> gpu;
     double runs_ms = 0;
   };
 
@@ -64,8 +65,9 @@ class Contest {
                                                       std::size_t size) const;
   [[nodiscard]] bool may_be_too_small(const Contender& contender, std::size_t size) const;
   [[nodiscard]] bool waits_for_other_threads(const Contender& contender, std::size_t size) const;
-  void measure(const std::vector<Contender*>& group, std::size_t size, Ties ties,
-               Standing& standing);
+  void enter(Contender& contender, std::size_t size);
+  void measure(std::vector<Contender*> waiting, const std::vector<Contender*>& leaders,
+               std::size_t size, Ties ties, Standing& standing);
   void record(Contender& contender, const Case& planned, CaseOutcome outcome, Standing& standing);
   void learn(Contender& contender, std::size_t size, const CaseResult& result, Standing& standing);
 

@@ -151,7 +151,7 @@ void search_sizes(const Plan& plan, const Protocol& protocol, const SearchLimits
           '\n');
     }
     const std::vector<Case> cases = plan.cases_of(*task);
-    Budget budget(context.clock, share_ms);
+    Budget budget(context.clock, share_ms, !limits.finishes_each_size);
     Contest contest(cases, protocol, limits.device_memory, stored, recording, budget);
     SizeSearch search(cases.front(), contest, budget, *context.hardware);
     search.run(sizes_begun(stored, task->name()));

@@ -10,6 +10,7 @@ namespace gpubench::app {
 struct SearchLimits {
   double budget_seconds = 0;  ///< For all of the tasks together.
   MemoryBudget device_memory;
+  bool finishes_each_size = false;  ///< However far that overruns the budget.
 };
 
 /// For each of the plan's searched tasks: doubles the size until a run takes a second or time or

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <future>
+#include <mutex>
 #include <utility>
 
 #include "cpu/host/worker_thread.hpp"
@@ -85,14 +87,22 @@ class ClockWatcher::Sampler {
 
   std::vector<ClockReport> finish() {
     stop();
-    if (nvml_) {
-      sample();
-    }
+    sample();
     return reports_;
   }
 
+  void pause() {
+    sample();
+    is_paused_ = true;
+  }
+  void resume() { is_paused_ = false; }
+
  private:
   void sample() {
+    if (!nvml_ || is_paused_) {
+      return;
+    }
+    const std::scoped_lock guard(sampling_);
     for (ClockReport& report : reports_) {
       add_reading(report, nvml_->read(report.uuid));
     }
@@ -107,6 +117,8 @@ class ClockWatcher::Sampler {
 
   std::vector<ClockReport> reports_;
   std::optional<Nvml> nvml_;
+  std::mutex sampling_;
+  std::atomic<bool> is_paused_ = false;
   std::promise<void> stop_;
   std::optional<host::WorkerThread> worker_;
 };
@@ -115,6 +127,10 @@ ClockWatcher::ClockWatcher(const std::vector<std::string>& uuids, const std::str
     : sampler_(std::make_unique<Sampler>(uuids, library)) {}
 
 ClockWatcher::~ClockWatcher() = default;
+
+void ClockWatcher::pause() { sampler_->pause(); }
+
+void ClockWatcher::resume() { sampler_->resume(); }
 
 std::vector<ClockReport> ClockWatcher::finish() { return sampler_->finish(); }
 

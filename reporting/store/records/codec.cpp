@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <limits>
 
 #include "reporting/store/records/known_names.hpp"
@@ -78,6 +79,13 @@ void FieldReader::read(std::int64_t& integer, AsPositive /*kind*/) const {
   if (integer <= 0) {
     reader_.fail(column_, "which is not a positive whole number");
   }
+}
+
+void FieldReader::read(std::optional<std::int64_t>& integer, AsNumberIfAny /*kind*/) const {
+  const std::string_view field = trimmed(reader_.field(column_));
+  std::int64_t value = 0;
+  const char* const end = std::from_chars(field.begin(), field.end(), value).ptr;
+  integer = end == field.end() && value > 0 ? std::optional(value) : std::nullopt;
 }
 
 void FieldReader::read(double& number) {

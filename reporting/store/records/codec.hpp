@@ -42,6 +42,7 @@ class FieldReader {
   void read(std::optional<double>& number, AsChecksum /*kind*/) { read(number); }
   void read(std::int64_t& integer) const;
   void read(std::int64_t& integer, AsPositive /*kind*/) const;
+  void read(std::optional<std::int64_t>& integer, AsNumberIfAny /*kind*/) const;
   void read(double& number);
   void read(double& number, AsPositive /*kind*/);
   void read(bool& flag) const;

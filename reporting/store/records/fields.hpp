@@ -17,6 +17,8 @@ struct AsPositive {};
 struct AsChecksum {};
 struct AsAmount {};  ///< A number of 0 or more, written with all its digits.
 struct AsTrueIfAbsent {};
+/// Anything else is no value, since a person's file may use the column's name in another sense.
+struct AsNumberIfAny {};
 
 void visit_variant_facts(auto& facts, auto&& visit) {
   visit("Family", facts.family);
@@ -66,6 +68,7 @@ struct SampleFields {
     visit("ElementsPerThread", sample.facts.elements_per_thread);
     visit("Foreign", sample.foreign);
     visit("SourceFile", sample.source_file);
+    visit("Round", sample.round, AsNumberIfAny{});
   }
 
   /// Files from before 2.0 do not say who timed a row. gpubench gave each of its own a run and a

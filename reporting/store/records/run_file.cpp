@@ -53,11 +53,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ClockRecord, uuid, lowest_sm_mhz
                                                 throttle_reasons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseNote, task, variant, size, cold_ms, clocks,
                                                 runtime, one_thread_ms, is_gpu_unseen,
-                                                reference_fault, near_miss, compiles_each_call)
+                                                reference_fault, near_miss, compiles_each_call,
+                                                control_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, id, time, command_line, options,
                                                 settings, plan, machine, build, environment,
                                                 physical_cores, case_notes, notes, finished, tasks,
-                                                searched_tasks, unsettled_tasks)
+                                                searched_tasks, unsettled_tasks, cold_cache)
 
 }  // namespace gpubench::scaling
 

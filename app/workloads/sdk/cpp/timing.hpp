@@ -165,6 +165,16 @@ class Trial {
     return reply;
   }
 
+  /// Now, in place of just before the next call. The result may be a view of the input, and the
+  /// first one has yet to be overwritten.
+  void restore() {
+    if (changes_input_ && calls_ > 1) {
+      variant_->drop_result();
+      read_input(arguments_);
+      is_restored_ = true;
+    }
+  }
+
   /// Of the last call. One that returns void has left it in its arguments.
   [[nodiscard]] Parts result() const {
     if (!changes_input_ && !changed_positions().empty()) {
@@ -250,7 +260,8 @@ class Trial {
   void time(std::uint64_t calls, Times& times) {
     const bool overwrites = calls_ == 1 && overwrite_result();
     variant_->drop_result();
-    if (changes_input_ || overwrites) {  // The result may be a view of the input.
+    const bool is_restored = std::exchange(is_restored_, false);
+    if ((changes_input_ && !is_restored) || overwrites) {  // The result may be a view of the input.
       read_input(arguments_);
     }
     marks = {variant_->on_gpu, std::nullopt, std::nullopt};
@@ -273,6 +284,7 @@ class Trial {
   Arguments arguments_{};
   std::uint64_t calls_ = 0;
   bool changes_input_ = false;
+  bool is_restored_ = false;
   bool marks_upload_ = false;
 };
 

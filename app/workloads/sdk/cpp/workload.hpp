@@ -183,6 +183,10 @@ class Workload {
       trial_.emplace(variant_named(argument));
       return {};
     }
+    if (verb == "restore") {
+      trial_.value().restore();
+      return {};
+    }
     if (verb == "run") {
       return trial_.value().run(std::stoull(argument));
     }
@@ -231,7 +235,8 @@ class Workload {
     return Reply()
         .json("variants", '[' + variant_list + ']')
         .json("sizes", detail::json_list(sizes))
-        .flag("plain_comparison", !check_ && !canonical_);
+        .flag("plain_comparison", !check_ && !canonical_)
+        .flag("restores", true);
   }
 
   [[nodiscard]] Reply set_up(std::size_t n) const {

@@ -24,6 +24,7 @@ from gpubench._judge import Judge
 from gpubench._modules import OwnModules
 from gpubench._timing import Trial
 from gpubench._validation import Finding, is_all_nan
+from gpubench._versions import keep_to_own_checkout
 from gpubench._workload import Workload
 
 PROTOCOL_VERSION = 1
@@ -63,6 +64,7 @@ class Server:
 
     def __init__(self, path: str) -> None:
         self._path = path
+        keep_to_own_checkout(path)
         self._modules = OwnModules(path)
         self._workload: Workload
         self._judge: Judge
@@ -92,6 +94,7 @@ class Server:
             "sizes": workload.sizes,
             "plain_comparison": workload.check is None and workload.canonical is None,
             "lists_modules": True,
+            "restores": True,
         }
 
     def _on_modules(self, _: str) -> Reply:
@@ -112,6 +115,10 @@ class Server:
 
     def _on_open(self, name: str) -> Reply:
         self._trial = Trial(self._workload.variant(name), _sharing.INPUT)
+        return {}
+
+    def _on_restore(self, _: str) -> Reply:
+        self._trial.prepare_call()
         return {}
 
     def _on_run(self, count: str) -> Reply:

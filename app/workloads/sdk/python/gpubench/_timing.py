@@ -71,6 +71,7 @@ class Trial:
         self._input = Input(input_path)
         self._is_first_call = True
         self._changes_input = False
+        self._needs_restoring = False
         self._marks_upload = False
         # Looking through a long list of host values can take longer than making it.
         self._returns_host_data = False
@@ -92,6 +93,12 @@ class Trial:
                 return times
         self._time_together(count - times.calls, times)
         return times
+
+    def prepare_call(self) -> None:
+        """Restores an input that the last call has changed."""
+        if self._changes_input and self._needs_restoring:
+            self._input.restore()
+        self._needs_restoring = False
 
     def _time_together(self, count: int, times: Times) -> None:
         call, arguments = self.variant.function, self._input.arguments
@@ -115,8 +122,8 @@ class Trial:
         first_result, self._first_result = self._first_result, None
         if first_result is not None:
             self._overwrite(first_result)
-        if self._changes_input:
-            self._input.restore()
+        self.prepare_call()
+        self._needs_restoring = True
         call, arguments = self.variant.function, self._input.arguments
         on_gpu = self.variant.side == "gpu"
         upload = _Upload(self._is_first_call, self._wait_for_device)
@@ -159,6 +166,7 @@ class Trial:
     def _overwrite(self, first_result: FirstResult) -> None:
         self.overwrote_result = first_result.overwrite_what_is_kept()
         if self.overwrote_result:
+            self._needs_restoring = True
             self.restore_input()
             if self._wait_for_device is not None:
                 self._wait_for_device()

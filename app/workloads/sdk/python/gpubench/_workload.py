@@ -13,12 +13,15 @@ from typing import Any, Callable
 from gpubench._errors import WorkloadError
 from gpubench._remembering import note_arrays_of_file
 from gpubench._variants import Variant, checked_tolerances, declared, is_amount
+from gpubench._versions import other_version
 
 
 def _module_name(path: str) -> str:
     """The file's own name where that imports it, so that its worker processes find it."""
     stem = os.path.splitext(os.path.basename(path))[0]
-    if stem.isidentifier() and stem not in sys.modules:
+    # The input names its classes by their module, so two versions of a file need one name.
+    is_shared = os.path.basename(other_version() or path) == os.path.basename(path)
+    if is_shared and stem.isidentifier() and stem not in sys.modules:
         found = importlib.util.find_spec(stem)
         if found is not None and found.origin == path:
             return stem

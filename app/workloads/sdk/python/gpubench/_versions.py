@@ -1,0 +1,65 @@
+"""Under --baseline, keeps each version of a workload to the modules of its own checkout."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+
+
+def other_version() -> str | None:
+    """The other version's file, if there is one."""
+    return os.environ.get("GPUBENCH_OTHER_VERSION")
+
+
+def _checkouts(own_file: str, other_file: str) -> tuple[Path, Path]:
+    """Where the paths last differ: `head` and `base`, for `head/bench/a.py` and `base/bench/a.py`."""
+    own, other = Path(own_file).resolve().parent, Path(other_file).resolve().parent
+    while own != other and own.name == other.name:
+        own, other = own.parent, other.parent
+    return own, other
+
+
+class _OwnCheckoutFinder:
+    """The current folder, PYTHONPATH or an editable install may all lead to the other checkout.
+
+    Both versions would then time the same code. This takes the module from the same place here.
+    """
+
+    def __init__(self, own: Path, other: Path) -> None:
+        self._own, self._other = own, other
+
+    def _counterpart(self, folder: Path) -> Path | None:
+        # One checkout may lie inside the other.
+        is_own = folder.is_relative_to(self._own) and self._own.is_relative_to(self._other)
+        if is_own or not folder.is_relative_to(self._other) or "site-packages" in folder.parts:
+            return None
+        return self._own / folder.relative_to(self._other)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        if path is not None:  # A package's modules follow the package.
+            return None
+        finders = (one for one in sys.meta_path if one is not self and hasattr(one, "find_spec"))
+        spec = next(filter(None, (finder.find_spec(name, None) for finder in finders)), None)
+        if spec is None:
+            return None
+        places = list(spec.submodule_search_locations or [])
+        if not places and spec.has_location and spec.origin:
+            places = [spec.origin]
+        folders = [self._counterpart(Path(place).resolve().parent) for place in places]
+        return PathFinder.find_spec(name, [str(folder) for folder in folders if folder]) or spec
+
+
+def keep_to_own_checkout(path: str) -> None:
+    other_file = other_version()
+    if other_file is None:
+        return
+    own, other = _checkouts(path, other_file)
+    if own != other:
+        sys.meta_path.insert(0, _OwnCheckoutFinder(own, other))
+        if own != Path(path).resolve().parent:
+            sys.path.insert(1, str(own))

@@ -1,0 +1,130 @@
+#include "scaling/time_change.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "scaling/mann_whitney.hpp"
+#include "scaling/paired_times.hpp"
+
+namespace gpubench::scaling {
+namespace {
+
+constexpr std::size_t fewest_pairs = 3;
+constexpr double spreads_of_drift = 3;
+
+TimeChange change_in_turns(Pairing pairing, const std::vector<double>& ratios) {
+  const PairedRatio paired = paired_ratio(ratios);
+  return {.pairing = pairing,
+          .ratio = paired.ratio,
+          .interval = paired.interval,
+          .p = paired.p,
+          .pairs = ratios.size(),
+          .error = paired.error};
+}
+
+/// None unless each pair of launches began before the next pair did.
+std::vector<double> ratios_within_launches(const std::vector<RunIndex::Launch>& before,
+                                           const std::vector<RunIndex::Launch>& after) {
+  if (before.size() != after.size()) {
+    return {};
+  }
+  std::vector<double> ratios;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (i > 0 && std::max(before[i - 1].start, after[i - 1].start) >
+                     std::min(before[i].start, after[i].start)) {
+      return {};
+    }
+    ratios.push_back(after[i].median_ms / before[i].median_ms);
+  }
+  return ratios;
+}
+
+/// The standard deviation of the logarithms, without the slowest tenth, which are interruptions.
+double log_spread(std::vector<double> times) {
+  std::ranges::sort(times);
+  times.resize(times.size() - (times.size() / 10));
+  std::ranges::transform(times, times.begin(), [](double ms) { return std::log(ms); });
+  return summarise(times).stddev;
+}
+
+TimeChange change_at_different_times(const CaseSamples& before, const RunIndex& old_runs,
+                                     const CaseSamples& after, const RunIndex& new_runs) {
+  const double ratio = median(after.times_ms) / median(before.times_ms);
+  const double spread = std::exp(spreads_of_drift *
+                                 std::max(log_spread(before.times_ms), log_spread(after.times_ms)));
+  Interval drift{1, 1};
+  const std::vector<double> old_control = old_runs.control_ms_of(before);
+  const std::vector<double> new_control = new_runs.control_ms_of(after);
+  const bool has_control = !old_control.empty() && !new_control.empty();
+  if (has_control) {
+    drift = {std::min(1.0, std::ranges::min(new_control) / std::ranges::max(old_control)),
+             std::max(1.0, std::ranges::max(new_control) / std::ranges::min(old_control))};
+  }
+  return {.ratio = ratio,
+          .interval = {ratio / drift.high / spread, ratio / drift.low * spread},
+          .p = mann_whitney_p(before.times_ms, after.times_ms),
+          .smallest_p = smallest_mann_whitney_p(before.times_ms.size(), after.times_ms.size()),
+          .has_control = has_control};
+}
+
+}  // namespace
+
+RunIndex::RunIndex(const Results& results) : runs_(&results.runs) {
+  for (const RunRecord& run : results.runs) {
+    places_[run_key(run.id)] = &run - results.runs.data();
+    for (const CaseNote& note : run.case_notes) {
+      notes_[{run_key(run.id), note.task, note.variant, note.size}] = &note;
+    }
+  }
+}
+
+std::vector<RunIndex::Launch> RunIndex::launches_of(const CaseSamples& measured) const {
+  std::map<std::size_t, std::vector<double>> times_by_place;
+  for (const RoundTime& time : measured.rounds) {
+    const auto place = places_.find(time.run);
+    if (place == places_.end()) {
+      return {};
+    }
+    times_by_place[place->second].push_back(time.ms);
+  }
+  std::vector<Launch> launches;
+  launches.reserve(times_by_place.size());
+  for (const auto& [place, times] : times_by_place) {
+    launches.push_back({runs_->at(place).time, median(times)});
+  }
+  return launches;
+}
+
+std::vector<double> RunIndex::control_ms_of(const CaseSamples& measured) const {
+  std::set<std::size_t> runs;
+  std::vector<double> control_ms;
+  for (const RoundTime& time : measured.rounds) {
+    if (!runs.insert(time.run).second) {
+      continue;
+    }
+    if (const auto note = notes_.find({time.run, measured.task, measured.variant, measured.size});
+        note != notes_.end()) {
+      std::ranges::copy_if(note->second->control_ms, std::back_inserter(control_ms),
+                           [](double ms) { return ms > 0; });
+    }
+  }
+  return control_ms;
+}
+
+TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
+                       const CaseSamples& after, const RunIndex& new_runs) {
+  if (const std::vector<double> ratios = ratios_within_rounds(after.rounds, before.rounds);
+      ratios.size() >= fewest_pairs) {
+    return change_in_turns(Pairing::Rounds, ratios);
+  }
+  const TimeChange apart = change_at_different_times(before, old_runs, after, new_runs);
+  const std::vector<double> ratios =
+      ratios_within_launches(old_runs.launches_of(before), new_runs.launches_of(after));
+  if (ratios.size() < fewest_pairs) {
+    return apart;
+  }
+  return change_in_turns(Pairing::Launches, ratios);
+}
+
+}  // namespace gpubench::scaling

@@ -1,0 +1,199 @@
+"""--baseline, and what else a workload's processes do when they take turns.
+
+Times come from a program that reports scripted ones, so nothing here depends on the machine.
+"""
+
+import sys
+import textwrap
+
+import pytest
+
+SCRIPTED = """\
+#!{python}
+import json, random
+replies = open(4, "w", buffering=1)
+print(json.dumps({{"gpubench": 1}}), file=replies)
+for request in open(3):
+    verb, _, argument = request.strip().partition(" ")
+    reply = {{}}
+    if verb == "describe":
+        reply["variants"] = [{{"name": name, "side": "cpu"}} for name in {variants}]
+    elif verb == "size":
+        reply["size"] = int(argument)
+    elif verb == "setup":
+        open("/dev/fd/5", "w").write(argument)
+    elif verb == "open":
+        n = int(open("/dev/fd/5").read())
+    elif verb == "run":
+        reply["ms"] = {ms} * random.uniform(0.99, 1.01)
+    elif verb == "check":
+        reply["valid"] = True
+    print(json.dumps(reply), file=replies)
+"""
+
+USES_LIBRARY = """
+import mylib
+
+def setup(n):
+    return np.random.default_rng().random(n)
+
+@gpubench.cpu
+def scaled(x):
+    return mylib.scale(x)
+"""
+
+
+def script(bench, name, ms, variants=("f",)):
+    path = bench.folder / name
+    path.write_text(SCRIPTED.format(python=sys.executable, ms=ms, variants=list(variants)))
+    path.chmod(0o755)
+
+
+def checkout(bench, name, factor, library_folder="."):
+    for folder in ("bench", library_folder):
+        (bench.folder / name / folder).mkdir(parents=True, exist_ok=True)
+    bench.write(USES_LIBRARY, f"{name}/bench/mine.py")
+    library = bench.folder / name / library_folder / "mylib.py"
+    library.write_text(f"def scale(x):\n    return {factor} * x\n")
+
+
+def test_a_slowdown_fails_and_the_two_folders_give_the_same_answer_later(bench):
+    script(bench, "old", "n")
+    script(bench, "new", "1.25 * n")
+    said = bench.run("--workload new --baseline old --sizes 10,20 --export markdown out.md", 1)
+    assert "Regression in 2 of 2 cases" in said
+    assert "95% interval" in (bench.folder / "out.md").read_text()
+    assert bench.values("Round") == bench.values("Round", "baseline/raw_results.csv")
+    assert len(bench.values("Round")) == 30
+    assert "Regression in 2 of 2" in bench.run("--compare results/baseline results", 1)
+    bench.run("--verify")
+    bench.run("--verify --results-dir results/baseline")
+    assert "2 same" in bench.run("--workload new --baseline old --sizes 10,20 --threshold 30")
+    assert "2 faster" in bench.run("--workload old --baseline new --sizes 10,20")
+
+
+def test_a_search_never_skips_the_slower_version(bench):
+    script(bench, "old", "n")
+    script(bench, "new", "(n if n < 30 else 20 * n)")
+    bench.run("--workload new --baseline old --budget 1e6 --runs 5", 1)
+    assert bench.values("InputSize") == bench.values("InputSize", "baseline/raw_results.csv")
+    assert "1024" in bench.values("InputSize")
+
+
+def test_a_variant_that_is_gone_fails_and_one_that_is_added_does_not(bench):
+    script(bench, "one", "n")
+    script(bench, "two", "n", ("f", "g"))
+    assert "1 vanished" in bench.run("--workload one --baseline two --sizes 10", 1)
+    assert "1 new" in bench.run("--workload two --baseline one --sizes 10")
+
+
+def test_a_version_that_is_faster_because_it_is_wrong_fails(bench):
+    for name, result in (("old.py", "np.sort(x)"), ("mine.py", "x")):
+        source = f"""
+            def setup(n):
+                return np.random.default_rng().random(n)
+
+            @gpubench.cpu
+            def ordered(x):
+                return {result}
+        """
+        bench.write(source, name)
+    said = bench.measure("--baseline old.py", status=1)
+    assert "1 invalid" in said
+    assert bench.values("IsValid") == {"False"}
+    assert bench.values("IsValid", "baseline/raw_results.csv") == {"True"}
+
+
+def test_a_wrong_variant_of_the_old_version_does_not_fail_the_one_that_mends_it(bench):
+    source = "@gpubench.cpu\ndef other(x):\n    return {} * x\n"
+    bench.write_beside_reference(source.format(3))
+    (bench.folder / "mine.py").rename(bench.folder / "old.py")
+    bench.write_beside_reference(source.format(2))
+    assert "1 was invalid" in bench.measure("--baseline old.py --threshold 1e6")
+
+
+@pytest.mark.parametrize("library_folder", [".", "bench", "src"])
+def test_each_version_imports_its_own_checkout(bench, monkeypatch, library_folder):
+    checkout(bench, "base", 2, library_folder)
+    checkout(bench, "head", 3, library_folder)
+    monkeypatch.setenv("PYTHONPATH", str(bench.folder / "head/src"))
+    flags = "--sizes 100 --runs 3 --threshold 1e6"
+    said = bench.run(f"--workload head/bench/mine.py --baseline base/bench/mine.py {flags}", 1)
+    assert "1 invalid" in said
+
+    bench.folder /= "head"
+    said = bench.run(f"--workload bench/mine.py --baseline ../base/bench/mine.py {flags}", 1)
+    assert "1 invalid" in said
+    checkout(bench, "../base", 3, library_folder)
+    said = bench.run(f"--workload bench/mine.py --baseline ../base/bench/mine.py {flags}")
+    assert "the same file and the same modules" in said
+
+
+def test_a_class_in_the_input_has_each_versions_own_methods(bench):
+    source = """
+        class Box:
+            def value(self):
+                return {}
+
+        def setup(n):
+            return Box()
+
+        @gpubench.cpu
+        def opened(box):
+            return box.value()
+    """
+    bench.write(source.format(1), "old.py")
+    bench.write(source.format(2))
+    assert "1 invalid" in bench.measure("--baseline old.py", status=1)
+
+
+def test_resume_finishes_both_versions_unless_one_has_changed(bench):
+    source = """
+        @gpubench.cpu
+        def other(x):
+            if x.size == 200 and not os.path.exists("killed"):
+                open("killed", "w").close()
+                os.kill(os.getppid(), 9)
+            return 2 * x
+    """
+    bench.write_beside_reference(source)
+    old = bench.folder / "old.py"
+    old.write_text(code := (bench.folder / "mine.py").read_text())
+    bench.run("--workload mine.py --baseline old.py --sizes 100,200 --runs 3 --threshold 1e6", -9)
+    old.write_text(code + "# changed")
+    assert "the baseline's code has changed" in bench.run("--resume", 2)
+    old.write_text(code)
+    assert "4 cases" in bench.run("--resume")
+    assert len(bench.rows()) == len(bench.rows("baseline/raw_results.csv")) == 12
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--baseline mine.py", "without --workload"),
+        ("--workload mine.py --baseline absent.py", "absent.py: there is no such file"),
+        ("--workload mine.py --baseline program", "both must be Python files"),
+        ("--workload mine.py program --baseline mine.py", "it takes one file"),
+        ("--workload mine.py --baseline mine.py --tasks matmul", "compares one workload"),
+        ("--workload mine.py --baseline mine.py --crossover", "cannot be combined"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_is_written(bench, flags, cause):
+    bench.write_beside_reference("")
+    script(bench, "program", "n")
+    assert cause in bench.run(flags, 2)
+    assert not (bench.folder / "results").exists()
+
+
+def test_a_cold_run_in_place_gets_its_input_back_before_the_eviction(bench):
+    bench.write_beside_reference(
+        textwrap.dedent("""
+        @gpubench.cpu
+        def in_place(x):
+            x *= 2
+        """)
+    )
+    bench.measure("--cold-cache")
+    assert bench.values("Variant") == {"referenceCold", "in_placeCold"}
+    assert bench.values("Iterations") == {"1"}
+    assert bench.values("IsValid") == {"True"}
