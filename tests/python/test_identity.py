@@ -262,8 +262,7 @@ def test_an_input_that_the_environment_reshaped_is_never_pooled(bench, monkeypat
         def second(x):
             if os.path.exists("stop"):
                 os.remove("stop")
-                os.kill(os.getppid(), 15)
-                time.sleep(600)
+                raise ValueError
             return x**0.5
         """)
     flags = "--workload mine.py --sizes 10 --runs 2 --threads 1"
@@ -271,7 +270,7 @@ def test_an_input_that_the_environment_reshaped_is_never_pooled(bench, monkeypat
     monkeypatch.setenv("WIDTH", "4")
     if flag == "--resume":
         (bench.folder / "stop").touch()
-    bench.run(flags, 143 if flag == "--resume" else 0)
+    bench.run(flags, 1 if flag == "--resume" else 0)
     before = bench.rows()
     assert bench.values("BytesIn") == {"320"}
 

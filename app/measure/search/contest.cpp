@@ -16,6 +16,8 @@ constexpr std::size_t size_that_must_work = 4096;
 /// A size's overhead is the difference of two noisy times, so it is never taken to be less than
 /// this share of its cost.
 constexpr double least_overhead_share = 0.25;
+/// A case that gives up its memory between turns runs twice in most of them.
+constexpr double cost_of_reloading = 1.6;
 
 /// An exception, or a reference of nothing but NaN, as the deviation of one number is.
 bool is_false_start(const CaseOutcome& outcome) {
@@ -139,6 +141,22 @@ void Contest::record(Contender& contender, const Case& planned, CaseOutcome outc
         standing);
 }
 
+std::vector<Case> Contest::expected_at(std::size_t size) const {
+  std::vector<Case> cases;
+  for (const Contender& contender : contenders_) {
+    if (size < contender.out_from && !reason_to_skip(contender, size)) {
+      cases.push_back(contender.unsized.at(size));
+    }
+  }
+  return cases;
+}
+
+double Contest::cost_of_turns(std::size_t size) const {
+  return fit_together(expected_at(size), *device_memory_, *recording_->context().hardware)
+             ? 1
+             : cost_of_reloading;
+}
+
 void Contest::enter(Contender& contender, std::size_t size) {
   const Case planned = contender.unsized.at(size);
   recording_->context().console->show_status(fmt::format("{}; up to {:.0f} s left", planned.label(),
@@ -152,13 +170,7 @@ void Contest::enter(Contender& contender, std::size_t size) {
 
 void Contest::measure(std::vector<Contender*> waiting, const std::vector<Contender*>& leaders,
                       std::size_t size, Ties ties, Standing& standing) {
-  std::vector<Case> expected;
-  for (const Contender* contender : waiting) {
-    if (!reason_to_skip(*contender, size)) {
-      expected.push_back(contender->unsized.at(size));
-    }
-  }
-  measurer_.begin(std::move(expected), [&](const Case& planned, CaseOutcome outcome) {
+  measurer_.begin(expected_at(size), [&](const Case& planned, CaseOutcome outcome) {
     const auto is_it = [&](const Contender& one) {
       return one.unsized.variant.name() == planned.variant.name();
     };
@@ -203,7 +215,8 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
   if (!leaders.empty() && !has_false_start) {
     const double cost_ms = budget_->spent_ms() - measurer_.extra_ms() - start_ms;
     overhead_.add(contenders_.front().unsized.at(size).work(),
-                  std::max(cost_ms - standing.runs_ms, least_overhead_share * cost_ms));
+                  std::max(cost_ms - (cost_of_turns(size) * standing.runs_ms),
+                           least_overhead_share * cost_ms));
   }
   const auto& [cpu, gpu, runs_ms] = standing;
   return {.cpu_ms = cpu ? std::optional(cpu->time.median) : std::nullopt,
@@ -212,7 +225,7 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
 }
 
 double Contest::predicted_cost_ms(std::size_t size) const {
-  double ms = overhead_.at(contenders_.front().unsized.at(size).work()).value_or(0);
+  double ms = 0;
   for (const Contender& contender : contenders_) {
     if (size < contender.out_from && !reason_to_skip(contender, size)) {
       // From a much smaller size, the slope of a fixed cost's noise would end the search.
@@ -221,7 +234,8 @@ double Contest::predicted_cost_ms(std::size_t size) const {
                                                          : forecast_.run_ms(planned).value_or(0));
     }
   }
-  return ms;
+  return (cost_of_turns(size) * ms) +
+         overhead_.at(contenders_.front().unsized.at(size).work()).value_or(0);
 }
 
 std::string Contest::why_over_after(std::size_t size) const {

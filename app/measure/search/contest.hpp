@@ -65,6 +65,9 @@ class Contest {
                                                       std::size_t size) const;
   [[nodiscard]] bool may_be_too_small(const Contender& contender, std::size_t size) const;
   [[nodiscard]] bool waits_for_other_threads(const Contender& contender, std::size_t size) const;
+  [[nodiscard]] std::vector<Case> expected_at(std::size_t size) const;
+  /// What taking turns multiplies the time of the protocol's runs by.
+  [[nodiscard]] double cost_of_turns(std::size_t size) const;
   void enter(Contender& contender, std::size_t size);
   void measure(std::vector<Contender*> waiting, const std::vector<Contender*>& leaders,
                std::size_t size, Ties ties, Standing& standing);
