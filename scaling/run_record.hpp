@@ -125,8 +125,8 @@ struct CaseNote {
   std::optional<ReferenceFault> reference_fault;
   std::optional<NearMiss> near_miss;
   bool compiles_each_call = false;  ///< Its timed calls include compiling its code.
-  /// The control kernel's times before and after its rounds, which show the machine's speed then.
-  std::vector<double> control_ms;
+  /// The control kernel's median between its runs, which shows the machine's speed then.
+  std::optional<double> control_ms;
 
   bool operator==(const CaseNote&) const = default;
 };

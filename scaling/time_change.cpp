@@ -11,7 +11,9 @@ namespace gpubench::scaling {
 namespace {
 
 constexpr std::size_t fewest_pairs = 3;
-constexpr double spreads_of_drift = 3;
+/// How many standard deviations between rounds are put down to drift.
+constexpr double spreads_beside_control = 2;
+constexpr double spreads_with_no_control = 3;
 
 TimeChange change_in_turns(Pairing pairing, const std::vector<double>& ratios) {
   const PairedRatio paired = paired_ratio(ratios);
@@ -51,18 +53,15 @@ double log_spread(std::vector<double> times) {
 TimeChange change_at_different_times(const CaseSamples& before, const RunIndex& old_runs,
                                      const CaseSamples& after, const RunIndex& new_runs) {
   const double ratio = median(after.times_ms) / median(before.times_ms);
-  const double spread = std::exp(spreads_of_drift *
+  const std::optional<double> old_control = old_runs.control_ms_of(before);
+  const std::optional<double> new_control = new_runs.control_ms_of(after);
+  const bool has_control = old_control && new_control;
+  const double spread = std::exp((has_control ? spreads_beside_control : spreads_with_no_control) *
                                  std::max(log_spread(before.times_ms), log_spread(after.times_ms)));
-  Interval drift{1, 1};
-  const std::vector<double> old_control = old_runs.control_ms_of(before);
-  const std::vector<double> new_control = new_runs.control_ms_of(after);
-  const bool has_control = !old_control.empty() && !new_control.empty();
-  if (has_control) {
-    drift = {std::min(1.0, std::ranges::min(new_control) / std::ranges::max(old_control)),
-             std::max(1.0, std::ranges::max(new_control) / std::ranges::min(old_control))};
-  }
+  // The case may have followed the control kernel all the way, or not at all.
+  const double corrected = has_control ? ratio * *old_control / *new_control : ratio;
   return {.ratio = ratio,
-          .interval = {ratio / drift.high / spread, ratio / drift.low * spread},
+          .interval = {std::min(ratio, corrected) / spread, std::max(ratio, corrected) * spread},
           .p = mann_whitney_p(before.times_ms, after.times_ms),
           .smallest_p = smallest_mann_whitney_p(before.times_ms.size(), after.times_ms.size()),
           .has_control = has_control};
@@ -96,7 +95,7 @@ std::vector<RunIndex::Launch> RunIndex::launches_of(const CaseSamples& measured)
   return launches;
 }
 
-std::vector<double> RunIndex::control_ms_of(const CaseSamples& measured) const {
+std::optional<double> RunIndex::control_ms_of(const CaseSamples& measured) const {
   std::set<std::size_t> runs;
   std::vector<double> control_ms;
   for (const RoundTime& time : measured.rounds) {
@@ -104,12 +103,11 @@ std::vector<double> RunIndex::control_ms_of(const CaseSamples& measured) const {
       continue;
     }
     if (const auto note = notes_.find({time.run, measured.task, measured.variant, measured.size});
-        note != notes_.end()) {
-      std::ranges::copy_if(note->second->control_ms, std::back_inserter(control_ms),
-                           [](double ms) { return ms > 0; });
+        note != notes_.end() && note->second->control_ms > 0) {
+      control_ms.push_back(*note->second->control_ms);
     }
   }
-  return control_ms;
+  return control_ms.empty() ? std::nullopt : std::optional(median(control_ms));
 }
 
 TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
@@ -124,7 +122,12 @@ TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
   if (ratios.size() < fewest_pairs) {
     return apart;
   }
-  return change_in_turns(Pairing::Launches, ratios);
+  // A few launches have little to test with, and can say less than all of their runs do.
+  const TimeChange paired = change_in_turns(Pairing::Launches, ratios);
+  const auto width = [](const TimeChange& change) {
+    return change.interval.high / change.interval.low;
+  };
+  return width(paired) <= width(apart) ? paired : apart;
 }
 
 }  // namespace gpubench::scaling

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -46,8 +47,8 @@ class RunIndex {
 
   /// Oldest first; none unless every row's run has a record.
   [[nodiscard]] std::vector<Launch> launches_of(const CaseSamples& measured) const;
-  /// The control kernel's times around the case.
-  [[nodiscard]] std::vector<double> control_ms_of(const CaseSamples& measured) const;
+  /// As in `CaseNote`, over all of its runs.
+  [[nodiscard]] std::optional<double> control_ms_of(const CaseSamples& measured) const;
 
  private:
   std::map<std::size_t, std::size_t> places_;  ///< In `runs_`, by `run_key`.

@@ -6,6 +6,7 @@
 
 #include "app/model/call_errors.hpp"
 #include "app/plan/memory_check.hpp"
+#include "scaling/statistics.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -162,7 +163,7 @@ void OpenCases::warm_up(OpenCase& open) {
     conditions.evict = [this, &open] { eviction_.evict(*open.trial, open.planned.variant); };
   }
   Sampler& sampler = open.sampler.emplace(*open.trial, std::move(conditions));
-  open.control_ms = hardware().time_control_kernel();
+  open.control_ms = {hardware().time_control_kernel()};
   sampler.warm_up(protocol_.warm_ups);
   if (protocol_.wakes_gpus && !is_awake) {
     sampler.wake();
@@ -191,6 +192,9 @@ void OpenCases::take_turn(OpenCase& open, std::int64_t round, bool is_last) {
     const gpu::ProfilerRange range(open.planned.label().c_str());
     open.watch->resume();
     const Pause pause = std::exchange(open.pause, Pause::none);
+    if (pause != Pause::none) {
+      open.control_ms.push_back(hardware().time_control_kernel());
+    }
     if (pause == Pause::unloaded) {
       open.sampler->warm_up(1);  // This makes the pools and plans that an application would keep.
     }
@@ -217,7 +221,8 @@ void OpenCases::finish(OpenCase& open, double control_ms) {
     open.sampler->validate();
   }
   Measurement measurement = open.so_far();
-  measurement.control_ms = {open.control_ms, control_ms};
+  open.control_ms.push_back(control_ms);
+  measurement.control_ms = scaling::median(open.control_ms);
   measurement.findings = open.trial->findings();
   measurement.clocks = open.watch->reports(measurement.findings);
   wake_.learn(open.planned.variant, measurement.findings);

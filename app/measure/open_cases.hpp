@@ -30,7 +30,7 @@ struct OpenCase {
   std::optional<ThrottleWatch> watch;
   std::optional<Sampler> sampler;
   double probe_ms = 0;
-  double control_ms = 0;  ///< Just before its warm-up.
+  std::vector<double> control_ms;  ///< Before its warm-up, after each pause, and at the end.
   Pause pause = Pause::none;
   bool is_last_run_validated = false;
   std::optional<double> starting_since_ms;  ///< Set until the variant's first call is over.

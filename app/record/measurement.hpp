@@ -19,8 +19,8 @@ struct TimedRun {
 struct Measurement {
   double cold_ms = 0;
   std::vector<TimedRun> runs;
-  Check check;                     ///< Valid only if the probe and the last run both were.
-  std::vector<double> control_ms;  ///< As in `scaling::CaseNote`.
+  Check check;            ///< Valid only if the probe and the last run both were.
+  double control_ms = 0;  ///< As in `scaling::CaseNote`.
   Findings findings;
   std::vector<gpu::ClockReport> clocks;
 

@@ -12,7 +12,7 @@ namespace {
 using Floats = float __attribute__((vector_size(16)));
 
 constexpr std::size_t vectors = 4096;
-constexpr int passes = 100;
+constexpr int passes = 40;
 
 /// Independent loads, sums and stores fill the core's ports and its nearest caches, which are what
 /// a neighbour on the same core takes away. A chain of dependent steps would not notice one.
@@ -33,7 +33,7 @@ double time_passes(std::vector<Floats>& values) {
 
 double time_control_kernel() {
   std::vector<Floats> values(vectors);
-  std::array<double, 5> times{};
+  std::array<double, 3> times{};
   std::ranges::generate(times, [&] { return time_passes(values); });
   std::ranges::sort(times);
   return times[times.size() / 2];
