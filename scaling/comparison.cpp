@@ -132,7 +132,7 @@ std::optional<double> valid_median(const CaseSamples* measured) {
 
 /// The outcome of a case with a `time` needs the other cases too.
 CaseChange describe(const Pair& pair, bool by_machine, const RunIndex& old_runs,
-                    const RunIndex& new_runs) {
+                    const RunIndex& new_runs, double threshold) {
   const CaseSamples& either = pair.before ? *pair.before : *pair.after;
   CaseChange change{.dataset = pair.dataset,
                     .machine = by_machine ? either.machine : "",
@@ -149,7 +149,7 @@ CaseChange describe(const Pair& pair, bool by_machine, const RunIndex& old_runs,
   } else if (!pair.before || !pair.after) {
     change.outcome = pair.before ? Outcome::Vanished : Outcome::Added;
   } else {
-    change.time = time_change(*pair.before, old_runs, *pair.after, new_runs);
+    change.time = time_change(*pair.before, old_runs, *pair.after, new_runs, threshold);
   }
   return change;
 }
@@ -167,19 +167,17 @@ std::size_t runs_needed(std::size_t tests) {
 std::optional<std::size_t> pairs_to_decide(const TimeChange& time, double threshold,
                                            std::size_t tests) {
   constexpr double z_of_power = 0.84;  // Four times in five.
-  const double edge = time.ratio > 1 || threshold >= 1 ? 1 + threshold : 1 - threshold;
-  const double to_edge = std::abs(std::log(time.ratio / edge));
+  const double beyond = log_beyond_threshold(time.ratio, threshold);
   const double t_of_interval = std::log(time.interval.high / time.ratio) / time.error;
   for (std::size_t pairs = 10 * (1 + (time.pairs / 10)); pairs <= most_pairs_to_decide;
        pairs += pairs < 200 ? 10 : 100) {
     const double error =
         time.error * std::sqrt(static_cast<double>(time.pairs) / static_cast<double>(pairs));
-    // A change must be significant and stay beyond the threshold; else the interval must fit in it.
-    const double p =
-        student_p(std::max(0.0, (std::abs(std::log(time.ratio)) / error) - z_of_power), pairs - 1);
-    if (std::abs(time.ratio - 1) > threshold
-            ? p * static_cast<double>(tests) <= significance && z_of_power * error <= to_edge
-            : (t_of_interval + z_of_power) * error <= to_edge) {
+    // A change must be significant; else the interval must fit within the threshold.
+    const double t = (std::abs(beyond) / error) - z_of_power;
+    if (beyond > 0
+            ? t > 0 && student_p(t, pairs - 1) / 2 * static_cast<double>(tests) <= significance
+            : t >= t_of_interval) {
       return pairs;
     }
   }
@@ -190,9 +188,8 @@ Outcome judge(const TimeChange& time, double threshold, std::size_t tests) {
   if (time.p > significance && time.smallest_p * static_cast<double>(tests) > significance) {
     return Outcome::TooFewRuns;
   }
-  const Interval shown =
-      time.pairing == Pairing::None ? time.interval : Interval{time.ratio, time.ratio};
-  if (time.p <= significance && (shown.low > 1 + threshold || shown.high < 1 - threshold)) {
+  if (time.p <= significance &&
+      (time.interval.low > 1 + threshold || time.interval.high < 1 - threshold)) {
     return time.ratio > 1 ? Outcome::Slower : Outcome::Faster;
   }
   return time.interval.high <= 1 + threshold && time.interval.low >= 1 - threshold
@@ -351,7 +348,8 @@ Comparison compare(const Results& old_results, const Results& new_results,
   const RunIndex old_runs(old_results);
   const RunIndex new_runs(new_results);
   for (const Pair& pair : pairs) {
-    comparison.cases.push_back(describe(pair, by_machine, old_runs, new_runs));
+    comparison.cases.push_back(
+        describe(pair, by_machine, old_runs, new_runs, threshold_percent / 100));
   }
   check_power(run_tests(comparison), comparison);
   note_weak_evidence(pairs, comparison);

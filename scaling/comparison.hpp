@@ -64,8 +64,8 @@ struct Comparison {
   [[nodiscard]] std::size_t possible_regressions() const;
 };
 
-/// A case is faster or slower when its change is significant at 5% over all cases together, and
-/// beyond the threshold; if the sides were not measured in turns, its whole interval must be.
+/// A case is faster or slower when its whole interval is beyond the threshold, and its change is
+/// significant at 5% over all cases together.
 /// Otherwise it is the same if its interval lies within the threshold, and inconclusive if not.
 [[nodiscard]] Comparison compare(const Results& old_results, const Results& new_results,
                                  double threshold_percent = default_threshold_percent);

@@ -80,8 +80,8 @@ PairedRatio paired_ratio(std::vector<double> ratios) {
   const double margin = error * student_t(share_outside_interval, kept.size() - 1);
   return {.ratio = std::exp(centre),
           .interval = {std::exp(centre - margin), std::exp(centre + margin)},
-          .p = student_p(centre / error, kept.size() - 1),
-          .error = error};
+          .error = error,
+          .degrees_of_freedom = kept.size() - 1};
 }
 
 }  // namespace gpubench::scaling

@@ -18,8 +18,8 @@ namespace gpubench::scaling {
 struct PairedRatio {
   double ratio = 1;
   Interval interval;  ///< 95%.
-  double p = 1;       ///< Two-sided, against a ratio of 1.
   double error = 0;   ///< The standard error of the ratio's logarithm.
+  std::size_t degrees_of_freedom = 0;
 };
 
 /// Student's t on the logarithms of two or more ratios. The highest and the lowest tenth are

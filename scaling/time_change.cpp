@@ -15,12 +15,13 @@ constexpr std::size_t fewest_pairs = 3;
 constexpr double spreads_beside_control = 2;
 constexpr double spreads_with_no_control = 3;
 
-TimeChange change_in_turns(Pairing pairing, const std::vector<double>& ratios) {
+TimeChange change_in_turns(Pairing pairing, const std::vector<double>& ratios, double threshold) {
   const PairedRatio paired = paired_ratio(ratios);
+  const double beyond = log_beyond_threshold(paired.ratio, threshold);
   return {.pairing = pairing,
           .ratio = paired.ratio,
           .interval = paired.interval,
-          .p = paired.p,
+          .p = beyond > 0 ? student_p(beyond / paired.error, paired.degrees_of_freedom) / 2 : 1,
           .pairs = ratios.size(),
           .error = paired.error};
 }
@@ -110,11 +111,16 @@ std::optional<double> RunIndex::control_ms_of(const CaseSamples& measured) const
   return control_ms.empty() ? std::nullopt : std::optional(median(control_ms));
 }
 
+double log_beyond_threshold(double ratio, double threshold) {
+  return ratio > 1 ? std::log(ratio / (1 + threshold))
+                   : std::log(std::max(1 - threshold, 1e-9) / ratio);
+}
+
 TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
-                       const CaseSamples& after, const RunIndex& new_runs) {
+                       const CaseSamples& after, const RunIndex& new_runs, double threshold) {
   if (const std::vector<double> ratios = ratios_within_rounds(after.rounds, before.rounds);
       ratios.size() >= fewest_pairs) {
-    return change_in_turns(Pairing::Rounds, ratios);
+    return change_in_turns(Pairing::Rounds, ratios, threshold);
   }
   const TimeChange apart = change_at_different_times(before, old_runs, after, new_runs);
   const std::vector<double> ratios =
@@ -123,7 +129,7 @@ TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
     return apart;
   }
   // A few launches have little to test with, and can say less than all of their runs do.
-  const TimeChange paired = change_in_turns(Pairing::Launches, ratios);
+  const TimeChange paired = change_in_turns(Pairing::Launches, ratios, threshold);
   const auto width = [](const TimeChange& change) {
     return change.interval.high / change.interval.low;
   };

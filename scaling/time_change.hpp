@@ -27,6 +27,8 @@ struct TimeChange {
   double ratio = 1;  ///< New over old.
   /// In turns, a 95% interval. Otherwise, the changes that the ratio and drift together allow.
   Interval interval;
+  /// In turns, the chance of such times if the change were only the threshold. Otherwise, by
+  /// Mann and Whitney, if there were none.
   double p = 1;
   double smallest_p = 0;  ///< That any times could give, with so many runs.
   std::size_t pairs = 0;  ///< In turns: how many,
@@ -59,7 +61,11 @@ class RunIndex {
       notes_;
 };
 
+/// How far a ratio's logarithm lies beyond the threshold, a share such as 0.05. Within it, under 0.
+[[nodiscard]] double log_beyond_threshold(double ratio, double threshold);
+
 [[nodiscard]] TimeChange time_change(const CaseSamples& before, const RunIndex& old_runs,
-                                     const CaseSamples& after, const RunIndex& new_runs);
+                                     const CaseSamples& after, const RunIndex& new_runs,
+                                     double threshold);
 
 }  // namespace gpubench::scaling

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/model/values.hpp"
+#include "scaling/paired_times.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -16,10 +17,24 @@ constexpr double target_error_limit_ms = 30'000;
 constexpr std::size_t most_rounds_for_tie = 100;
 /// Of what is left of the budget.
 constexpr double share_for_tie = 0.25;
+/// As multiples of the protocol's rounds.
+constexpr int most_repeats_to_confirm = 3;
+/// A slowdown whose interval is this far beyond the threshold needs no more rounds.
+constexpr double beyond_doubt = 1.1;
 
 std::size_t runs_of(const OpenCase* open) { return open->so_far().runs.size(); }
 
 bool has_outcome(const OpenCase* open) { return open->outcome.has_value(); }
+
+/// Itself, if it is one or has none.
+OpenCase* old_version_of(OpenCase* open, const std::vector<OpenCase*>& group) {
+  Variant old = open->planned.variant;
+  old.of_old_version = true;
+  const auto found = std::ranges::find_if(group, [&](const OpenCase* other) {
+    return other->planned.variant.of_old_version && other->planned.variant.name() == old.name();
+  });
+  return found == group.end() ? open : *found;
+}
 
 /// Every second round goes backwards, so that steady drift cancels, and then the start moves on.
 void arrange_for_round(std::vector<OpenCase*>& group, std::int64_t round) {
@@ -67,9 +82,12 @@ bool CaseMeasurer::run_round(Group group, const std::function<bool(const OpenCas
   const std::int64_t round = ++last_round->second;
   // The closer two cases' times, the more their ratio matters, and the closer they run. The two
   // sides' fastest are neighbours, and a card has to wake only once.
-  std::ranges::stable_sort(group, {}, [this](const OpenCase* open) {
-    return open_cases_.uses_gpu(*open) ? open->probe_ms : -open->probe_ms;
-  });
+  std::map<const OpenCase*, double> places;
+  for (OpenCase* open : group) {
+    const double ms = old_version_of(open, group)->probe_ms;
+    places[open] = open_cases_.uses_gpu(*open) ? ms : -ms;
+  }
+  std::ranges::stable_sort(group, {}, [&](const OpenCase* open) { return places.at(open); });
   arrange_for_round(group, round);
   const double start_ms = now();
   for (OpenCase* open : group) {
@@ -121,6 +139,27 @@ bool CaseMeasurer::break_tie(const Group& group) {
   return true;
 }
 
+void CaseMeasurer::confirm_slowdowns(const Group& group) {
+  const double threshold = protocol_->slowdown_to_confirm.value();
+  for (int repeat = 0; repeat < most_repeats_to_confirm; ++repeat) {
+    Group suspects;
+    for (OpenCase* open : group) {
+      OpenCase* const old = old_version_of(open, group);
+      if (old == open || old->outcome || open->outcome || !open->so_far().check.valid ||
+          std::min(runs_of(open), runs_of(old)) <
+              static_cast<std::size_t>(protocol_->default_runs)) {
+        continue;
+      }
+      const scaling::PairedRatio change = scaling::paired_ratio(scaling::ratios_within_rounds(
+          times_of(open->so_far()).rounds, times_of(old->so_far()).rounds));
+      if (change.ratio > threshold && change.interval.low < beyond_doubt * threshold) {
+        suspects.insert(suspects.end(), {open, old});
+      }
+    }
+    add_rounds(suspects, protocol_->default_runs, INFINITY);
+  }
+}
+
 void CaseMeasurer::reach_target_error(const Group& group) {
   const auto needs_runs = [this](const OpenCase* open) {
     return !open->outcome && !protocol_->is_precise(open->so_far());
@@ -163,6 +202,9 @@ void CaseMeasurer::measure(const Group& group, Ties ties,
   const double start_ms = now();
   if (has_time && ties == Ties::add_rounds && !protocol_->exact_runs) {
     has_time = break_tie(group);
+  }
+  if (protocol_->slowdown_to_confirm && !protocol_->exact_runs) {
+    confirm_slowdowns(group);
   }
   if (has_time) {
     reach_target_error(group);

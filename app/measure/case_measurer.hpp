@@ -38,7 +38,8 @@ class CaseMeasurer {
   /// done.
   void run_rounds(Ties ties, const std::function<void(double)>& before_round = nullptr);
 
-  /// All the time so far in runs beyond the protocol's count: for ties and for --target-error.
+  /// All the time so far in runs beyond the protocol's count: for ties, slowdowns and
+  /// --target-error.
   [[nodiscard]] double extra_ms() const { return extra_ms_; }
 
  private:
@@ -49,6 +50,7 @@ class CaseMeasurer {
   bool run_round(Group group, const std::function<bool(const OpenCase&)>& is_last);
   bool add_rounds(const Group& group, std::size_t count, double end_ms);
   bool break_tie(const Group& group);
+  void confirm_slowdowns(const Group& group);
   void reach_target_error(const Group& group);
   /// The fastest valid case of each side that has one.
   [[nodiscard]] Group leaders_of(const Group& group) const;

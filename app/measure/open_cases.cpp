@@ -58,7 +58,7 @@ OpenCases::OpenCases(const Protocol& protocol, const MemoryBudget& device_memory
 void OpenCases::begin(std::vector<Case> expected) {
   cases_.clear();
   expected_ = std::move(expected);
-  are_crowded_ = false;
+  are_crowded_ = protocol_.reloads_each_turn;
 }
 
 std::optional<NoResult> OpenCases::reason_not_to_try(const Case& planned) const {
@@ -152,6 +152,7 @@ void OpenCases::warm_up(OpenCase& open) {
       are_crowded_ || !fit_together(std::exchange(expected_, {}), *device_memory_, hardware());
   const bool is_awake = wake_.is_awake(variant, now());
   Sampler::Conditions conditions{.clock = recording_->context().clock,
+                                 .shortest_run_ms = protocol_.shortest_run_ms,
                                  .wake_ms = wake_.wake_ms(variant),
                                  .after_cold_run = [this, &open] {
                                    called_.emplace(open.planned.workload,
@@ -198,8 +199,7 @@ void OpenCases::take_turn(OpenCase& open, std::int64_t round, bool is_last) {
     if (pause == Pause::unloaded) {
       open.sampler->warm_up(1);  // This makes the pools and plans that an application would keep.
     }
-    const bool is_warm = pause == Pause::none || (pause == Pause::unloaded && !uses_gpu(open));
-    if (!is_warm && protocol_.warm_ups > 0) {
+    if (pause != Pause::none && protocol_.warm_ups > 0) {
       open.sampler->warm_up_again();
     }
     open.sampler->sample(round);

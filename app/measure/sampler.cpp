@@ -112,14 +112,16 @@ void Sampler::warm_up_again() {
 void Sampler::repeat_more(double ms) {
   // In steps: one reading of a very short case is mostly the clock's own cost or grain.
   const double tenfold = 10 * static_cast<double>(iterations_);
-  const double wanted = ms > 0 ? std::min(std::ceil(1.2 * shortest_run_ms / ms), tenfold) : tenfold;
+  const double wanted =
+      ms > 0 ? std::min(std::ceil(1.2 * conditions_.shortest_run_ms / ms), tenfold) : tenfold;
   iterations_ = std::min(static_cast<std::int64_t>(wanted), most_iterations);
 }
 
 double Sampler::probe() {
   double ms = time(iterations_).ms;
   // Only a first repetition would find the caches cold.
-  while (!conditions_.evict && ms * static_cast<double>(iterations_) < shortest_run_ms &&
+  while (!conditions_.evict &&
+         ms * static_cast<double>(iterations_) < conditions_.shortest_run_ms &&
          iterations_ < most_iterations) {
     repeat_more(ms);
     ms = time(iterations_).ms;

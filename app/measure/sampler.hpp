@@ -10,8 +10,6 @@
 namespace gpubench::app {
 
 inline constexpr double warm_up_limit_ms = 10'000;
-/// A shorter case repeats inside each run.
-inline constexpr double shortest_run_ms = 1;
 /// With fewer, no pair of runs holds the median with 95% confidence.
 inline constexpr int fewest_runs_for_interval = 6;
 
@@ -20,6 +18,7 @@ class Sampler {
  public:
   struct Conditions {
     Clock clock;
+    double shortest_run_ms = 1;
     double wake_ms =
         0;  ///< How long the trial's devices must work after idling to reach full speed.
     std::function<void()> after_cold_run;

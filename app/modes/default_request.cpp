@@ -11,6 +11,9 @@ namespace {
 constexpr double default_run_limit_seconds = 5;
 /// Enough to find a slowdown of a quarter on a shared machine.
 constexpr int baseline_runs = 30;
+/// Waking a process costs a run about 0.1 ms, which would favour the version that repeats more
+/// often.
+constexpr double baseline_shortest_run_ms = 5;
 
 std::vector<int> default_threads(Preset preset, const host::Topology& cpu) {
   switch (preset) {
@@ -160,9 +163,14 @@ Protocol default_protocol(const Options& options) {
   return {.warm_ups = options.protocol.warm_ups.value_or(quick ? 1 : 3),
           .wakes_gpus = !options.protocol.warm_ups,
           .default_runs = quick ? runs / 2 : runs,
+          .shortest_run_ms = compares_versions ? baseline_shortest_run_ms : 1,
           .exact_runs = options.protocol.runs,
           .target_error_percent = options.protocol.target_error_percent,
-          .may_skip_turns = !compares_versions};
+          .may_skip_turns = !compares_versions,
+          .reloads_each_turn = compares_versions,
+          .slowdown_to_confirm = compares_versions
+                                     ? std::optional(1 + (options.saved.threshold_percent / 100))
+                                     : std::nullopt};
 }
 
 Protocol short_protocol(const Options& options) {

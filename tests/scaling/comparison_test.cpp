@@ -148,7 +148,7 @@ TEST(Comparison, InTurnsFindsOneSlowdownAmongAHundredCasesAndRarelyReportsAFalse
     for (int i = 0; i < 100; ++i) {
       Values times(30);
       std::generate(times.begin(), times.end(),
-                    [&] { return (i + 1) * (i == slow_case ? 1.1 : 1) * noise(random); });
+                    [&] { return (i + 1) * (i == slow_case ? 1.12 : 1) * noise(random); });
       cases.push_back(in_turns(i + 1, times));
     }
     return strong(cases);

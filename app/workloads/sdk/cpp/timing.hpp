@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <optional>
+#include <random>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -115,6 +118,25 @@ class VariantOf final : public Variant<Arguments> {
 
 inline constexpr const char* input_path = "/dev/fd/5";
 inline constexpr const char* reference_path = "/dev/fd/6";
+
+/// Under --baseline: moves the places that later allocations get. They follow from the process's
+/// history, and alignment changes speed. This makes that noise between rounds, not a bias.
+inline void shuffle_heap() {
+  if (std::getenv("GPUBENCH_OTHER_VERSION") == nullptr) {
+    return;
+  }
+  static std::mt19937 random{std::random_device()()};
+  static std::vector<std::vector<char>> padding;
+  padding.clear();
+  padding.resize(64);
+  for (std::vector<char>& block : padding) {
+    // Up to the largest block that comes from the heap. Its pages are never touched.
+    block.reserve(
+        static_cast<std::size_t>(std::exp2(std::uniform_real_distribution<>(4, 24)(random))));
+  }
+  std::shuffle(padding.begin(), padding.end(), random);
+  padding.resize(padding.size() / 2);
+}
 
 template <class Arguments>
 void read_input(Arguments& arguments) {

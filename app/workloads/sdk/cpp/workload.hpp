@@ -180,6 +180,7 @@ class Workload {
       return set_up(std::stoull(argument));
     }
     if (verb == "open") {
+      detail::shuffle_heap();
       trial_.emplace(variant_named(argument));
       return {};
     }

@@ -24,7 +24,7 @@ from gpubench._judge import Judge
 from gpubench._modules import OwnModules
 from gpubench._timing import Trial
 from gpubench._validation import Finding, is_all_nan
-from gpubench._versions import keep_to_own_checkout
+from gpubench._versions import keep_to_own_checkout, shuffle_heap
 from gpubench._workload import Workload
 
 PROTOCOL_VERSION = 1
@@ -114,6 +114,7 @@ class Server:
         }
 
     def _on_open(self, name: str) -> Reply:
+        shuffle_heap()
         self._trial = Trial(self._workload.variant(name), _sharing.INPUT)
         return {}
 

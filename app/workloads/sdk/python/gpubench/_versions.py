@@ -1,12 +1,18 @@
-"""Under --baseline, keeps each version of a workload to the modules of its own checkout."""
+"""What a process does under --baseline, so that two versions differ only in their own code."""
 
 from __future__ import annotations
 
 import os
+import random
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+
+import numpy as np
+
+_random = random.Random()  # The workload may seed the shared one.
+_heap_padding: list[object] = []
 
 
 def other_version() -> str | None:
@@ -63,3 +69,16 @@ def keep_to_own_checkout(path: str) -> None:
         sys.meta_path.insert(0, _OwnCheckoutFinder(own, other))
         if own != Path(path).resolve().parent:
             sys.path.insert(1, str(own))
+
+
+def shuffle_heap() -> None:
+    """Moves the places that later allocations get.
+
+    They follow from the process's history, down to the length of the file's name, and an array's
+    alignment can change its speed by a sixth. This makes that noise between rounds, not a bias.
+    """
+    if other_version() is not None:
+        _heap_padding.clear()
+        # Up to the largest block that comes from the heap. Their pages are never touched.
+        blocks = [np.empty(int(2 ** _random.uniform(4, 24)), np.uint8) for _ in range(64)]
+        _heap_padding.extend(_random.sample(blocks, len(blocks) // 2))
