@@ -173,11 +173,10 @@ std::optional<std::size_t> pairs_to_decide(const TimeChange& time, double thresh
        pairs += pairs < 200 ? 10 : 100) {
     const double error =
         time.error * std::sqrt(static_cast<double>(time.pairs) / static_cast<double>(pairs));
-    // A change must be significant; else the interval must fit within the threshold.
+    // The interval must lie on one side of the threshold, and a change must also be significant.
     const double t = (std::abs(beyond) / error) - z_of_power;
-    if (beyond > 0
-            ? t > 0 && student_p(t, pairs - 1) / 2 * static_cast<double>(tests) <= significance
-            : t >= t_of_interval) {
+    if (t >= t_of_interval &&
+        (beyond < 0 || student_p(t, pairs - 1) / 2 * static_cast<double>(tests) <= significance)) {
       return pairs;
     }
   }

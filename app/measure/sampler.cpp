@@ -117,12 +117,15 @@ void Sampler::repeat_more(double ms) {
   iterations_ = std::min(static_cast<std::int64_t>(wanted), most_iterations);
 }
 
+/// Only a first repetition would find the caches cold, so a cold run has just one.
+bool Sampler::is_too_short(double ms) const {
+  return !conditions_.evict && iterations_ < most_iterations &&
+         ms * static_cast<double>(iterations_) < conditions_.shortest_run_ms;
+}
+
 double Sampler::probe() {
   double ms = time(iterations_).ms;
-  // Only a first repetition would find the caches cold.
-  while (!conditions_.evict &&
-         ms * static_cast<double>(iterations_) < conditions_.shortest_run_ms &&
-         iterations_ < most_iterations) {
+  while (is_too_short(ms)) {
     repeat_more(ms);
     ms = time(iterations_).ms;
   }
@@ -141,6 +144,10 @@ void Sampler::sample(std::int64_t round) {
   }
   run.round = round;
   measurement_.runs.push_back(run);
+  // The probe may have been interrupted, and a short run is slower for each repetition.
+  if (is_too_short(run.ms)) {
+    repeat_more(run.ms);
+  }
 }
 
 void Sampler::validate() { measurement_.check = worse_of(measurement_.check, trial_->check()); }

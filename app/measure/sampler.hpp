@@ -49,6 +49,7 @@ class Sampler {
   enum class Caches : std::uint8_t { as_they_are, as_asked };
 
   TimedRun time(std::int64_t iterations, Caches caches = Caches::as_they_are);
+  [[nodiscard]] bool is_too_short(double ms) const;
   void repeat_more(double ms);
 
   Trial* trial_;
