@@ -3,10 +3,12 @@
 Times come from a program that reports scripted ones, so nothing here depends on the machine.
 """
 
+import re
 import sys
 import textwrap
 
 import pytest
+from conftest import ROOT
 
 SCRIPTED = """\
 #!{python}
@@ -197,3 +199,13 @@ def test_a_cold_run_in_place_gets_its_input_back_before_the_eviction(bench):
     assert bench.values("Variant") == {"referenceCold", "in_placeCold"}
     assert bench.values("Iterations") == {"1"}
     assert bench.values("IsValid") == {"True"}
+
+
+def test_the_command_of_the_manuals_github_job_works(bench):
+    page = (ROOT / "docs/ci.md").read_text()
+    (flags,) = re.findall(r"- run: gpubench (.*)", page)
+    for name, ms in (("base", "n"), ("head", "2 * n")):
+        (bench.folder / name / "bench").mkdir(parents=True)
+        script(bench, f"{name}/bench/solver", ms)
+    bench.run(flags.replace(".py", "") + " --sizes 10", 1)
+    assert "slower" in (bench.folder / "summary.md").read_text()
