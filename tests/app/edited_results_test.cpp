@@ -184,6 +184,15 @@ TEST_F(EditedResults, APersonsOwnFilesGoToTheHistory) {
   EXPECT_FALSE(fs::exists("history"));
 }
 
+TEST_F(EditedResults, APersonsOwnColumnNamedRoundIsNoError) {
+  write_file(raw_file,
+             "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,Round\n"
+             "Sort,Sequential,8,1,100,True,before lunch\n");
+  EXPECT_STATUS(gpubench("--recalc"), 0);
+  EXPECT_THAT(distinct("results/summary.csv", "MedianMs"), ElementsAre("100.0000"));
+  EXPECT_THAT(distinct(raw_file, "Round"), ElementsAre("before lunch"));
+}
+
 TEST_F(EditedResults, MergePoolsFilesUnderTheMachineThatIsGiven) {
   const std::string header = "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid\n";
   write_file("alice.csv", header + "Sort,Sequential,8,1,100,True\n");

@@ -1,5 +1,6 @@
 // Whole runs of the real kernels, with CUDA in the simulator.
 
+#include "kernels/eviction.hpp"
 #include "tests/app/harness.hpp"
 
 namespace gpubench::test {
@@ -36,6 +37,38 @@ TEST_F(SimulatedRun, PinnedMemoryAndPeersOffChangeHowDataTravels) {
   EXPECT_EQ(cuda_sim::statistics().peer_bytes, 0U);
   EXPECT_STATUS(gpubench(flags + " --variants multi_cuda_2"), 0);
   EXPECT_GT(cuda_sim::statistics().peer_bytes, 0U);
+}
+
+TEST_F(SimulatedRun, KernelsThatGiveUpTheirMemoryAfterEachTurnStayRight) {
+  const auto peak_bytes = [this](const std::string& flags) {
+    cuda_sim::reset({});
+    EXPECT_STATUS(gpubench("--reduction-sizes 65536 --variants simd_2,cuda,cuda_tuned,cuda_library "
+                           "--host-memory pinned --warmup 0 --runs 2 " +
+                           flags),
+                  0);
+    expect_known_checksums(raw_file);
+    EXPECT_EQ(read_rows(raw_file).size(), 8U);
+    EXPECT_THAT(cuda_sim::statistics().faults, IsEmpty());
+    return cuda_sim::statistics().peak_device_bytes;
+  };
+  EXPECT_LT(peak_bytes("--vram-budget 1MiB"), peak_bytes(""));
+}
+
+TEST_F(SimulatedRun, AColdCacheCopiesOnTheCardBeforeEachRun) {
+  int evictions = 0;
+  app::Hardware hardware = program.probe_hardware();
+  program.probe_hardware = [&] { return hardware; };
+  hardware.open_eviction = [&](int device) {
+    return [&, evict = gpu::open_eviction(device, 1 << 14)] {
+      const std::size_t before = cuda_sim::statistics().launches.at(0);
+      evict();
+      evictions += static_cast<int>(cuda_sim::statistics().launches.at(0) - before);
+    };
+  };
+  EXPECT_STATUS(gpubench("--sizes 7 --variants simd_2,cuda --cold-cache --warmup 0 --runs 3"), 0);
+  expect_known_checksums(raw_file);
+  EXPECT_EQ(evictions, 3);
+  EXPECT_THAT(cuda_sim::statistics().faults, IsEmpty());
 }
 
 TEST_F(SimulatedRun, PinnedVariantsCanMeetInACrossoverSearch) {

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "app/workloads/registry.hpp"
@@ -62,8 +63,17 @@ TEST_P(TimedRuns, StartAndEndNoThreadOnATeamOf32) {
       const Variant variant{.family = &line.family, .workers = 32};
       SCOPED_TRACE(workload.name() + " " + variant.name() + " " + std::to_string(size));
       const auto trial = line.open(*problem, variant);
-      for (int run = 0; run < 2; ++run) {
+      for (int run = 0; run < 4; ++run) {
+        if (run >= 2) {
+          trial->rest();
+        }
+        if (run == 3) {
+          trial->unload();
+        }
         trial->reset();
+        if (run == 2) {
+          std::ignore = trial->evict_input();
+        }
         const int before = threads_started;
         trial->run();
         EXPECT_EQ(threads_started - before, 0) << "started in run " << run;

@@ -52,6 +52,30 @@ def test_planted_faults_are_caught_and_harm_no_other_variant(bench):
     assert "[7] is" in said
 
 
+DOUBLES_IN_PLACE = """
+#include <gpubench/workload.hpp>
+#include <vector>
+
+int main() {
+  gpubench::Workload workload([](std::size_t n) { return std::vector<double>(n, 0.1); });
+  workload.cpu("in_place", [](std::vector<double>& x) { for (double& value : x) value *= BY; });
+  return workload.serve();
+}
+"""
+
+
+def test_a_baseline_is_the_reference_with_warm_caches_and_cold(bench):
+    (bench.folder / "mine.cpp").write_text(DOUBLES_IN_PLACE)
+    build(bench, "g++", "-DBY=2", "mine.cpp")
+    (bench.folder / "mine").rename(bench.folder / "old")
+    build(bench, "g++", "-DBY=3", "mine.cpp")
+    for caches in ("", "--cold-cache"):
+        flags = f"--baseline old --sizes 100 --runs 3 --threshold 1e6 {caches}"
+        assert "1 same" in bench.run(f"--workload old {flags}")
+        assert "1 invalid" in bench.run(f"--workload mine {flags}", 1)
+    assert bench.values("Variant") == {"in_placeCold"}
+
+
 STRUCTS = """
 #include <algorithm>
 #include <cstring>

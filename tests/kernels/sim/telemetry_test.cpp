@@ -97,5 +97,19 @@ TEST_F(Telemetry, ThrottlingThatEndsBeforeTheCaseDoesIsStillSeen) {
   EXPECT_THAT(report.throttle_reasons.value(), ElementsAre("thermal"));
 }
 
+TEST_F(Telemetry, WhatACardDoesBetweenACasesTurnsIsNotSeen) {
+  cuda_sim::set_clocks(0, {.sm_mhz = 1800});
+  ClockWatcher watcher({uuid_of(0)});
+  watcher.pause();
+  cuda_sim::set_clocks(0, {.sm_mhz = 300, .event_reasons = 0x40});
+  watcher.pause();
+  cuda_sim::set_clocks(0, {.sm_mhz = 1900});
+  watcher.resume();
+  const ClockReport report = watcher.finish().at(0);
+  EXPECT_EQ(report.lowest_sm_mhz, 1800U);
+  EXPECT_EQ(report.highest_sm_mhz, 1900U);
+  EXPECT_FALSE(report.throttled());
+}
+
 }  // namespace
 }  // namespace gpubench::gpu
