@@ -113,6 +113,7 @@ ScriptedTest::ScriptedTest()
           .start_device = [](int /*index*/) { return 250.0; },
           .time_control_kernel = [] { return 1.0; }} {
   set_cpu(6, 12);
+  hardware.open_eviction = [](int /*device*/) { return [] {}; };
   program.probe_hardware = [this] { return hardware; };
   program.clock = [this] { return now_ms; };
   script({app::matmul_workload()});

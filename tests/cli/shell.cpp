@@ -67,10 +67,12 @@ std::string with_pocl(int devices) {
   for (int i = 0; i < devices; ++i) {
     kinds += "pthread ";
   }
+  // For the reason in tests/kernels/real/machine.cpp.
+  const std::string threads = devices > 1 ? " POCL_MAX_PTHREAD_COUNT=1" : "";
   // PoCL and its compiler never free what they set up.
   return "export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd ASAN_OPTIONS=detect_leaks=0 "
          "POCL_DEVICES='" +
-         kinds + "'\n";
+         kinds + "'" + threads + "\n";
 }
 
 }  // namespace gpubench::test

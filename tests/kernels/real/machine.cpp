@@ -16,6 +16,9 @@ namespace {
 // Four asynchronous devices, unless the user chose others. Drivers read this once.
 [[maybe_unused]] const int pocl_devices_set =
     setenv("POCL_DEVICES", "pthread pthread pthread pthread", 0);
+// PoCL 3.1 can abort when its threads run one kernel on two grid sizes at once: it releases the
+// wrong entry of its cache.
+[[maybe_unused]] const int pocl_threads_set = setenv("POCL_MAX_PTHREAD_COUNT", "1", 0);
 
 }  // namespace
 
