@@ -1,5 +1,6 @@
 #include "app/program.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -9,9 +10,11 @@
 #include "app/cli/parse.hpp"
 #include "app/modes/modes.hpp"
 #include "app/modes/resume.hpp"
+#include "app/record/conclusion.hpp"
 #include "app/workloads/registry.hpp"
 #include "cpu/host/process_limits.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/records/run_file.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -60,7 +63,18 @@ Status resume(const Program& program, const Options& options, const std::vector<
   }
   program.console->note("nothing to resume: every run in this folder is finished");
   // The run may have been killed between its last case and its summary.
-  return options.dry_run ? Status::done : recalculate(program, options);
+  if (options.dry_run) {
+    return Status::done;
+  }
+  const std::vector<scaling::RunRecord> runs = reporting::read_runs(options.destination.folder);
+  if (runs.empty() || std::ranges::count(runs.back().command_line, "--baseline") == 0) {
+    return recalculate(program, options);
+  }
+  const reporting::FolderLock lock(options.destination.folder);
+  derive_both_versions(*program.console, options.destination);
+  return judge_versions(*program.console,
+                        read_command_line(arguments_of(runs.back()), flags).options.saved,
+                        options.destination);
 }
 
 Status dispatch(const Program& program, const std::vector<std::string>& arguments) {

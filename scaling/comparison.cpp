@@ -90,7 +90,8 @@ std::vector<Pair> pair_cases(const Results& before, const Results& after, bool b
 }
 
 /// gpubench chooses a search's sizes, and skips cases by predictions that move with the machine's
-/// speed. Such a case has vanished only if its variant failed, or has no size left.
+/// speed. Such a case has vanished only if it could not run, or its variant failed or has no size
+/// left.
 std::size_t drop_cases_not_chosen(std::vector<Pair>& pairs, const Results& before,
                                   const Results& after) {
   Names searched;
@@ -121,7 +122,7 @@ std::size_t drop_cases_not_chosen(std::vector<Pair>& pairs, const Results& befor
     const CaseSamples& old = *pair.before;
     const std::optional<SkipKind> skip = skips[{old.task, old.variant, old.size}];
     const bool is_searched = pair.dataset == Study::Strong && searched.contains(old.task);
-    return skip == SkipKind::Behind || ((is_searched || skip == SkipKind::TooSlow) &&
+    return skip == SkipKind::Behind || (((is_searched && !skip) || skip == SkipKind::TooSlow) &&
                                         working.contains({old.task, old.variant}));
   });
 }
@@ -152,6 +153,38 @@ CaseChange describe(const Pair& pair, bool by_machine, const RunIndex& old_runs,
     change.time = time_change(*pair.before, old_runs, *pair.after, new_runs, threshold);
   }
   return change;
+}
+
+/// Gives a reason to each case that vanished, and adds those that failed with no rows on any side.
+void add_skips(const Results& after, bool by_machine, std::vector<CaseChange>& cases) {
+  std::map<std::pair<std::string, CaseKey>, std::size_t> places;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    places[{cases[i].machine, {cases[i].task, cases[i].variant, cases[i].size}}] = i;
+  }
+  for (const Skip& skip : after.skips) {
+    const RunRecord* const run = after.find_run(skip.run_id);
+    const Dataset dataset = run ? run->dataset() : Study::Strong;
+    const std::pair key(by_machine ? skip.machine : "",
+                        CaseKey{skip.task, skip.variant, skip.size});
+    if (skip.failed() && is_compared(dataset) && places.emplace(key, cases.size()).second) {
+      cases.push_back({.dataset = dataset,
+                       .machine = key.first,
+                       .task = skip.task,
+                       .variant = skip.variant,
+                       .size = skip.size,
+                       .outcome = Outcome::Failed});
+    }
+    if (const auto place = places.find(key); place != places.end()) {
+      CaseChange& change = cases[place->second];
+      // A wrong result is not mended by a failure.
+      if (skip.failed() && change.outcome == Outcome::WasInvalid && !change.new_ms) {
+        change.outcome = Outcome::Failed;
+      }
+      if (change.outcome == Outcome::Vanished || change.outcome == Outcome::Failed) {
+        change.skip_reason = skip.reason;
+      }
+    }
+  }
 }
 
 std::size_t runs_needed(std::size_t tests) {
@@ -276,9 +309,8 @@ void note_same_code(const Results& before, const Results& after, std::vector<std
     const std::string_view code = old_run->fingerprint_of(task);
     if (!code.empty() && code == after.runs.back().fingerprint_of(task)) {
       notes.push_back(
-          fmt::format("Both versions of {} have the same file and the same modules of their own. "
-                      "If the change is "
-                      "in an installed package, both have imported one copy of it.",
+          fmt::format("Both versions of {} have the same code of their own. If the change is in "
+                      "an installed package or library, both have used one copy of it.",
                       task));
     }
   }
@@ -350,6 +382,7 @@ Comparison compare(const Results& old_results, const Results& new_results,
     comparison.cases.push_back(
         describe(pair, by_machine, old_runs, new_runs, threshold_percent / 100));
   }
+  add_skips(new_results, by_machine, comparison.cases);
   check_power(run_tests(comparison), comparison);
   note_weak_evidence(pairs, comparison);
   note_same_code(old_results, new_results, comparison.notes);

@@ -21,6 +21,7 @@ enum class Outcome {
   Slower,
   Invalid,       ///< The new case gave a wrong result.
   Vanished,      ///< Only the old results have it.
+  Failed,        ///< The new case failed, and the old results have no time for it.
   StillInvalid,  ///< Both gave a wrong result. That fails the comparison, but is no regression.
   Inconclusive,  ///< A change beyond the threshold is neither shown nor ruled out.
   TooFewRuns,    ///< No difference, however large, would be significant.
@@ -40,6 +41,7 @@ struct CaseChange {
   std::optional<double> new_ms;
   std::optional<TimeChange> time;  ///< If both are valid. Its `p` allows for the number of cases.
   Outcome outcome = Outcome::Same;
+  std::string skip_reason;  ///< Why the new results have no rows, if they say.
   /// If it is inconclusive and was measured in turns: the rounds or launches that would decide four
   /// times in five, should the change and the noise stay. None over `most_pairs_to_decide`.
   std::optional<std::size_t> pairs_to_decide;
@@ -57,7 +59,9 @@ struct Comparison {
   /// The cases that are slower, invalid or gone.
   [[nodiscard]] std::size_t regressions() const;
   /// Exit status 1.
-  [[nodiscard]] bool failed() const { return regressions() + count(Outcome::StillInvalid) > 0; }
+  [[nodiscard]] bool failed() const {
+    return regressions() + count(Outcome::Failed) + count(Outcome::StillInvalid) > 0;
+  }
   /// Whether a slowdown beyond the threshold is neither shown nor ruled out.
   [[nodiscard]] bool may_be_slower(const CaseChange& change) const;
   /// The cases that `may_be_slower`: exit status 1 under --strict.

@@ -14,6 +14,8 @@ constexpr std::size_t fewest_pairs = 3;
 /// How many standard deviations between rounds are put down to drift.
 constexpr double spreads_beside_control = 2;
 constexpr double spreads_with_no_control = 3;
+/// Each process has a speed of its own, from where its memory lies, which its runs cannot show.
+constexpr double luck_of_a_launch = 1.1;
 
 TimeChange change_in_turns(Pairing pairing, const std::vector<double>& ratios, double threshold) {
   const PairedRatio paired = paired_ratio(ratios);
@@ -57,7 +59,10 @@ TimeChange change_at_different_times(const CaseSamples& before, const RunIndex& 
   const std::optional<double> old_control = old_runs.control_ms_of(before);
   const std::optional<double> new_control = new_runs.control_ms_of(after);
   const bool has_control = old_control && new_control;
-  const double spread = std::exp((has_control ? spreads_beside_control : spreads_with_no_control) *
+  const bool has_lone_launch =
+      old_runs.launches_of(before).size() == 1 || new_runs.launches_of(after).size() == 1;
+  const double spread = (has_lone_launch ? luck_of_a_launch : 1) *
+                        std::exp((has_control ? spreads_beside_control : spreads_with_no_control) *
                                  std::max(log_spread(before.times_ms), log_spread(after.times_ms)));
   // The case may have followed the control kernel all the way, or not at all.
   const double corrected = has_control ? ratio * *old_control / *new_control : ratio;

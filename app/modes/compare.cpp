@@ -65,6 +65,19 @@ Status compare_saved(const Program& program, const Options& options) {
                       reporting::load(options.saved.inputs.back()));
 }
 
+Status judge_versions(Console& console, const SavedOptions& saved, const Destination& destination) {
+  const auto results_in = [](const std::filesystem::path& folder) {
+    return reporting::has_results(folder) ? reporting::load(folder) : scaling::Results{};
+  };
+  const scaling::Results before = results_in(destination.old_version_folder());
+  const scaling::Results after = results_in(destination.folder);
+  if (before.studies.empty() && after.studies.empty()) {
+    console.error("nothing to compare: neither version has a result");
+    return Status::fault;
+  }
+  return judge_change(console, saved, before, after);
+}
+
 Status compare_with_baseline(const Invocation& invocation) {
   Request request = sweep_request(invocation);
   request.filters = {require_both_versions, compete_only_in_threads};
@@ -74,17 +87,8 @@ Status compare_with_baseline(const Invocation& invocation) {
   if (invocation.dry_run) {
     return measured;
   }
-  const Destination& destination = invocation.destination;
-  if (!reporting::has_results(destination.folder) ||
-      !reporting::has_results(destination.old_version_folder())) {
-    invocation.console().error(
-        fmt::format("nothing to compare: the {} version has no result",
-                    reporting::has_results(destination.folder) ? "old" : "new"));
-    return Status::fault;
-  }
-  const Status judged = judge_change(invocation.console(), invocation.options.saved,
-                                     reporting::load(destination.old_version_folder()),
-                                     reporting::load(destination.folder));
+  const Status judged =
+      judge_versions(invocation.console(), invocation.options.saved, invocation.destination);
   return measured == Status::done ? judged : measured;
 }
 

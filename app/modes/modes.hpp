@@ -18,6 +18,9 @@ namespace gpubench::app {
 [[nodiscard]] Status merge_saved(const Program& program, const Options& options);
 [[nodiscard]] Status verify_saved(const Program& program, const Options& options);
 [[nodiscard]] Status compare_saved(const Program& program, const Options& options);
+/// The comparison that --baseline ends with, from the two folders that it wrote.
+[[nodiscard]] Status judge_versions(Console& console, const SavedOptions& saved,
+                                    const Destination& destination);
 [[nodiscard]] Status export_saved(const Program& program, const Options& options);
 
 [[nodiscard]] Status list_devices(const Program& program);

@@ -56,8 +56,14 @@ struct Derived {
 
 }  // namespace
 
-void derive_files(Console& console, const Destination& destination) {
-  const Derived written(console, destination, reporting::Scope::All);
+void derive_both_versions(Console& console, Destination destination) {
+  for (const std::filesystem::path& folder :
+       {destination.folder, destination.old_version_folder()}) {
+    if (reporting::has_results(folder)) {
+      destination.folder = folder;
+      const Derived written(console, destination, reporting::Scope::All);
+    }
+  }
 }
 
 bool conclude(Console& console, const Destination& destination, std::optional<scaling::Study> only,

@@ -7,9 +7,9 @@
 
 namespace gpubench::app {
 
-/// Writes the derived files and the report, and prints only what that changed. The caller holds the
-/// folder.
-void derive_files(Console& console, const Destination& destination);
+/// Writes the derived files and the report in each of --baseline's two folders, and prints only
+/// what that changed. The caller holds the folder.
+void derive_both_versions(Console& console, Destination destination);
 
 /// How every run and every --recalc ends: reads the folder's records, writes the derived files and
 /// the report, and prints the tables (of one study, or all) and the answer. The caller holds the

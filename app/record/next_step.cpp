@@ -241,23 +241,32 @@ std::optional<NextStep> step_to_decide(const scaling::Comparison& comparison,
     return std::nullopt;
   }
   const std::string program = shell_words(launcher.program);
+  const std::string threshold = comparison.threshold_percent == scaling::default_threshold_percent
+                                    ? ""
+                                    : fmt::format(" --threshold {}", comparison.threshold_percent);
+  // With its size, which a search need not reach again.
+  const auto one_size = [&](FlagNames dropped) {
+    dropped.insert({"--runs", "--sizes", "--budget", "--threshold"});
+    return fmt::format("{} {} --sizes {}{}", program, shell_words(flags_of(*run, dropped)),
+                       worst->size, threshold);
+  };
   if (worst->time->pairing == scaling::Pairing::Rounds) {
     return NextStep{"to decide the largest change",
-                    fmt::format("{} {} --runs {}", program, shell_words(flags_of(*run, {"--runs"})),
-                                *worst->pairs_to_decide)};
+                    fmt::format("{} --runs {}", one_size({}), *worst->pairs_to_decide)};
   }
   if (!run->fingerprint_of(worst->task).empty()) {
-    const std::vector<std::string> flags = flags_of(
-        *run, {"--baseline", "--runs", "--tasks", "--what-if", "--price", "--gpu-results"});
     return NextStep{"to decide, with the older version's file in place of OLD",
-                    fmt::format("{} {} --baseline OLD", program, shell_words(flags))};
+                    one_size({"--baseline", "--tasks", "--what-if", "--price", "--gpu-results"}) +
+                        " --baseline OLD"};
   }
   return NextStep{
       "to decide, with the older build in place of OLD",
       fmt::format(
-          "for turn in $(seq {2}); do OLD {1} --append --results-dir turns/old; {0} {1} --append "
-          "--results-dir turns/new; done; {0} --compare turns/old turns/new",
-          program, shell_words(flags_of(*run, {})), worst->pairs_to_decide.value_or(20))};
+          "turns=$(mktemp -d); for turn in $(seq {2}); do OLD {1} --append --results-dir "
+          "$turns/old; "
+          "{0} {1} --append --results-dir $turns/new; done; {0} --compare $turns/old $turns/new{3}",
+          program, shell_words(flags_of(*run, {})), worst->pairs_to_decide.value_or(20),
+          threshold)};
 }
 
 }  // namespace gpubench::app

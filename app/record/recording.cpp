@@ -106,11 +106,7 @@ void Recording::take_device_notes() {
 
 void Recording::summarise() const {
   if (old_writer_) {
-    for (const Destination* destination : {&context_.destination, &old_context_.destination}) {
-      if (reporting::has_results(destination->folder)) {
-        derive_files(*context_.console, *destination);
-      }
-    }
+    derive_both_versions(*context_.console, context_.destination);
   } else if (reporting::has_results(context_.destination.folder)) {
     conclude(*context_.console, context_.destination, dataset_.study);
   }

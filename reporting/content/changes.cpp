@@ -66,9 +66,10 @@ std::string advice_text(const CaseChange& change) {
 }
 
 std::string case_line(const CaseChange& change) {
+  const std::string reason = change.skip_reason.empty() ? "" : " (" + change.skip_reason + ")";
   return fmt::format(
-      "{} {} at size {}: {}{}.{}", place_text(change), name_text(change.variant),
-      size_text(change.size), outcome_name(change.outcome),
+      "{} {} at size {}: {}{}{}.{}", place_text(change), name_text(change.variant),
+      size_text(change.size), outcome_name(change.outcome), reason,
       change.time ? fmt::format(", {} ({})", change_text(change.time->ratio), interval_text(change))
                   : "",
       advice_text(change));
@@ -92,9 +93,9 @@ VerdictBlock change_summary(const scaling::Comparison& comparison) {
   }
   if (std::ranges::any_of(comparison.cases, was_measured_apart)) {
     summary.lines.emplace_back(
-        "The two sides were measured at different times, so a change counts only if it is more "
-        "than the machine's drift could explain. Measuring them in turns, with --baseline or "
-        "with several launches of each, decides smaller changes.");
+        "The two sides were measured at different times, or in too few turns, so a change counts "
+        "only if it is more than the machine's drift could explain. --baseline, or ten launches "
+        "of each in turns, decides smaller changes.");
   }
   return summary;
 }
@@ -121,6 +122,8 @@ std::string_view outcome_name(Outcome outcome) {
       return "invalid";
     case Outcome::Vanished:
       return "vanished";
+    case Outcome::Failed:
+      return "failed";
     case Outcome::StillInvalid:
       return "still invalid";
     case Outcome::Inconclusive:
@@ -155,6 +158,8 @@ std::string outcome_line(const scaling::Comparison& comparison) {
   std::string finding = "No regression in";
   if (comparison.regressions() > 0) {
     finding = fmt::format("Regression in {} of", whole_text(comparison.regressions()));
+  } else if (const std::size_t failures = comparison.count(Outcome::Failed); failures > 0) {
+    finding = fmt::format("Failure in {} of", whole_text(failures));
   } else if (comparison.failed()) {
     finding = fmt::format("Wrong results, as before, in {} of",
                           whole_text(comparison.count(Outcome::StillInvalid)));

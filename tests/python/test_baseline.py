@@ -4,6 +4,7 @@ Times come from a program that reports scripted ones, so nothing here depends on
 """
 
 import re
+import shutil
 import sys
 import textwrap
 
@@ -12,7 +13,8 @@ from conftest import ROOT
 
 SCRIPTED = """\
 #!{python}
-import json, random
+import itertools, json, random
+noise = itertools.cycle([0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.4])
 replies = open(4, "w", buffering=1)
 print(json.dumps({{"gpubench": 1}}), file=replies)
 for request in open(3):
@@ -68,6 +70,7 @@ def test_a_slowdown_fails_and_the_two_folders_give_the_same_answer_later(bench):
     assert bench.values("Round") == bench.values("Round", "baseline/raw_results.csv")
     assert len(bench.values("Round")) == 30
     assert "Regression in 2 of 2" in bench.run("--compare results/baseline results", 1)
+    assert "Regression in 2 of 2" in bench.run("--resume", 1)
     bench.run("--verify")
     bench.run("--verify --results-dir results/baseline")
     assert "2 same" in bench.run("--workload new --baseline old --sizes 10,20 --threshold 30")
@@ -128,7 +131,7 @@ def test_each_version_imports_its_own_checkout(bench, monkeypatch, library_folde
     assert "1 invalid" in said
     checkout(bench, "../base", 3, library_folder)
     said = bench.run(f"--workload bench/mine.py --baseline ../base/bench/mine.py {flags}")
-    assert "the same file and the same modules" in said
+    assert "the same code of their own" in said
 
 
 def test_a_class_in_the_input_has_each_versions_own_methods(bench):
@@ -147,6 +150,137 @@ def test_a_class_in_the_input_has_each_versions_own_methods(bench):
     bench.write(source.format(1), "old.py")
     bench.write(source.format(2))
     assert "1 invalid" in bench.measure("--baseline old.py", status=1)
+
+
+def write_versions(bench, source, old, new):
+    bench.write(source.format(old), "old.py")
+    bench.write(source.format(new))
+
+
+@pytest.mark.parametrize("built", ["Box({})", "np.full(n, {})"])
+def test_each_version_runs_on_what_its_own_setup_builds(bench, built):
+    source = f"""
+        class Box:
+            def __init__(self, value):
+                self.value = value
+
+            def sum(self):
+                return self.value
+
+        def setup(n):
+            return {built}
+
+        @gpubench.cpu
+        def total(x):
+            return x.sum()
+    """
+    write_versions(bench, source, 1, 2)
+    said = bench.measure("--baseline old.py", status=1)
+    assert "1 invalid" in said
+    assert "setups also gave different inputs" in said
+
+
+def test_an_object_may_gain_an_attribute(bench):
+    source = """
+        class Box:
+            def __init__(self):
+                self.{0} = 1
+
+        def setup(n):
+            return Box()
+
+        @gpubench.cpu
+        def opened(box):
+            return box.{0}
+    """
+    write_versions(bench, source, "value", "contents")
+    assert "1 same" in bench.measure("--baseline old.py --threshold 1e6")
+
+
+@pytest.mark.parametrize("made", ["np.random.rand(n)", "DRAWN[:n]"])
+def test_a_random_input_is_shared(bench, made):
+    source = f"""
+        DRAWN = np.random.rand(1000)
+
+        def setup(n):
+            return {made}
+
+        @gpubench.cpu
+        def doubled(x):
+            return {{}}
+    """
+    write_versions(bench, source, "2 * x", "x + x")
+    said = bench.run("--workload mine.py --baseline old.py --sizes 9,99 --runs 3 --threshold 1e6")
+    assert "2 same" in said
+    assert "both versions get the baseline's" in said
+
+
+FAILS_IF = """
+    def setup(n):
+        return np.ones(n)
+
+    @gpubench.cpu
+    def total(x):
+        {}
+        return x.sum()
+"""
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "if x.size > 10: raise MemoryError",
+        "if x.size > 10: import nonesuch",
+        "if x.size < 3: raise ValueError",
+    ],
+)
+def test_a_searched_size_that_stops_working_has_vanished(bench, fault):
+    stop = "if x.size > 300: raise MemoryError"
+    write_versions(bench, FAILS_IF, stop, f"{stop}\n        {fault}")
+    flags = "--workload mine.py --baseline old.py --runs 3 --threshold 1e6 --budget 1e6"
+    assert "vanished (" in bench.run(flags, 1)
+
+
+def test_a_failure_is_in_the_summary_and_mending_it_passes(bench):
+    fault = "if x.size == 20: raise ValueError"
+    flags = "--workload mine.py --baseline old.py --sizes 10,20 --runs 3 --threshold 1e6"
+    write_versions(bench, FAILS_IF, fault, fault)
+    bench.run(f"{flags} --export markdown out.md", 1)
+    assert "Failure in 1 of 2" in (bench.folder / "out.md").read_text()
+    bench.run("--compare results/baseline results --threshold 1e6", 1)
+    write_versions(bench, FAILS_IF, fault, "")
+    assert "1 new, 1 same" in bench.run(flags)
+    write_versions(bench, FAILS_IF, "", "raise ValueError")
+    bench.run(f"{flags} --export markdown out.md", 1)
+    assert "2 vanished" in (bench.folder / "out.md").read_text()
+
+
+def test_git_roots_are_the_checkouts_and_their_src_comes_before_an_installed_copy(
+    bench, monkeypatch
+):
+    for name, factor in (("base", 2), ("head", 3)):
+        checkout(bench, name, factor, "src")
+        (bench.folder / name / ".git").touch()
+    (bench.folder / "base/bench").rename(bench.folder / "base/benchmarks")
+    shutil.copytree(bench.folder / "head/src", bench.folder / "site-packages")
+    monkeypatch.setenv("PYTHONPATH", str(bench.folder / "site-packages"))
+    flags = "--workload head/bench/mine.py --baseline base/benchmarks/mine.py --sizes 9 --runs 3"
+    assert "1 invalid" in bench.run(flags, 1)
+
+    (bench.folder / "base/src").rename(bench.folder / "base/lib")
+    monkeypatch.setenv("PYTHONPATH", str(bench.folder / "head/src"))
+    assert "mylib is only in the other version" in bench.run(flags, 2)
+    monkeypatch.setenv("PYTHONPATH", str(bench.folder / "base/lib"))
+    assert "1 invalid" in bench.run(flags, 1)
+
+
+def test_the_command_that_decides_a_case_measures_that_size(bench):
+    script(bench, "old", "n")
+    script(bench, "new", "n * (next(noise) if n == 16 else 1)")
+    said = bench.run("--workload new --baseline old --budget 1e6 --runs 10 --threshold 10")
+    flags = re.search(r"to decide the largest change: \S+ (.*? --runs \d+)", said)[1]
+    assert "1 same" in bench.run(flags)
+    assert bench.values("InputSize") == {"16"}
 
 
 def test_resume_finishes_both_versions_unless_one_has_changed(bench):

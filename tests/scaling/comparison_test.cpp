@@ -181,6 +181,20 @@ TEST(Comparison, ASignificantChangeMustAlsoPassTheThreshold) {
   EXPECT_GT(faster.cases[0].time->interval.high, faster.cases[0].time->ratio);
 }
 
+TEST(Comparison, OneLaunchMayBeLuckyHoweverSteadyItsRunsAre) {
+  const auto launch = [](const std::string& id, double ms) {
+    CaseSamples measured = in_turns(1, steps(ms, 0.01, 10));
+    for (RoundTime& time : measured.rounds) {
+      time.run = run_key(id);
+    }
+    Results results = strong({measured});
+    results.runs.push_back({.id = id});
+    return results;
+  };
+  EXPECT_EQ(compare(launch("a", 100), launch("b", 114)).cases[0].outcome, Outcome::Inconclusive);
+  EXPECT_EQ(compare(launch("a", 100), launch("b", 120)).cases[0].outcome, Outcome::Slower);
+}
+
 TEST(Comparison, AWideIntervalIsInconclusiveAndNotTheSame) {
   const Results base = strong({timed(1, steps(5, 1, 10))});
   const Comparison comparison = compare(base, strong({timed(1, steps(5, 2, 10))}));
@@ -308,6 +322,31 @@ TEST(Comparison, ASizeThatASearchDidNotChooseAgainHasNotVanished) {
   EXPECT_EQ(compare(before, renamed).count(Outcome::Vanished), 3U);
   after.skips.push_back({.task = "MatrixMultiply", .variant = "Simd_1", .kind = SkipKind::Failed});
   EXPECT_EQ(compare(before, after).count(Outcome::Vanished), 1U);
+}
+
+TEST(Comparison, ASearchedSizeThatCouldNotRunHasVanished) {
+  Results after = alike(2, 10, 1);
+  after.runs.push_back({.searched_tasks = {"MatrixMultiply"}});
+  after.skips.push_back({"MatrixMultiply", "Simd_1", 3, "the cause"});
+  for (const SkipKind kind : {SkipKind::Memory, SkipKind::Unavailable}) {
+    after.skips[0].kind = kind;
+    const CaseChange change = compare(alike(3, 10, 1), after).cases.at(2);
+    EXPECT_EQ(change.outcome, Outcome::Vanished);
+    EXPECT_EQ(change.skip_reason, "the cause");
+  }
+}
+
+TEST(Comparison, AFailedCaseFailsThoughTheOldResultsHaveNoTimeForIt) {
+  Results after = alike(2, 10, 1);
+  after.skips.push_back(
+      {.task = "MatrixMultiply", .variant = "Simd_1", .size = 3, .kind = SkipKind::Failed});
+  Results was_wrong = alike(3, 10, 1);
+  was_wrong.studies[Study::Strong].cases[2].valid = false;
+  for (const Results& before : {alike(2, 10, 1), after, was_wrong}) {
+    EXPECT_EQ(compare(before, after).count(Outcome::Failed), 1U);
+    EXPECT_TRUE(compare(before, after).failed());
+  }
+  EXPECT_FALSE(compare(after, alike(3, 10, 1)).failed());
 }
 
 TEST(Comparison, ACaseThatWasSkippedByAPredictionHasNotVanished) {

@@ -141,6 +141,22 @@ void Contest::record(Contender& contender, const Case& planned, CaseOutcome outc
         standing);
 }
 
+void Contest::record_lost_sizes(std::size_t size) {
+  for (Contender& contender : contenders_) {
+    const auto is_working_old_version = [&](const Contender& other) {
+      Variant old = contender.unsized.variant;
+      old.of_old_version = true;
+      return other.unsized.variant.name() == old.name() && other.smallest_worked <= size;
+    };
+    if (contender.false_start && contender.false_start->first.size == size &&
+        !contender.unsized.variant.of_old_version &&
+        std::ranges::any_of(contenders_, is_working_old_version)) {
+      recording_->add(contender.false_start->first, contender.false_start->second);
+      contender.false_start.reset();
+    }
+  }
+}
+
 std::vector<Case> Contest::expected_at(std::size_t size) const {
   std::vector<Case> cases;
   for (const Contender& contender : contenders_) {
@@ -208,6 +224,7 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
   }
   const std::vector<Contender*> leaders = leaders_among(waiting, size);
   measure(std::move(waiting), leaders, size, ties, standing);
+  record_lost_sizes(size);
   // A false start costs next to nothing, so the step from it would look like steep growth.
   const bool has_false_start = std::ranges::any_of(contenders_, [size](const Contender& other) {
     return other.false_start && other.false_start->first.size == size;

@@ -72,6 +72,8 @@ class Contest {
   void measure(std::vector<Contender*> waiting, const std::vector<Contender*>& leaders,
                std::size_t size, Ties ties, Standing& standing);
   void record(Contender& contender, const Case& planned, CaseOutcome outcome, Standing& standing);
+  /// No size is too small for a variant whose old version works there.
+  void record_lost_sizes(std::size_t size);
   void learn(Contender& contender, std::size_t size, const CaseResult& result, Standing& standing);
 
   const Protocol* protocol_;

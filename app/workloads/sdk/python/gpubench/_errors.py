@@ -71,9 +71,9 @@ _PACKAGE = os.path.dirname(__file__)
 
 def _place(error: BaseException, path: str) -> str:
     """The last line of the workload's file that ran, as " at mine.py:12"."""
+    if isinstance(error, SyntaxError) and error.lineno and os.path.isfile(error.filename or ""):
+        return f" at {os.path.basename(str(error.filename))}:{error.lineno}"
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
-    if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
-        lines.append(error.lineno)
     return f" at {os.path.basename(path)}:{lines[-1]}" if lines else ""
 
 

@@ -111,15 +111,15 @@ def _is_own_file(module: _Module | None) -> bool:
 
 
 @functools.cache
-def _is_own(name: str) -> bool:
+def is_own(name: str) -> bool:
     """An editable install may keep its compiled modules in site-packages, so its package counts."""
     package = name.rpartition(".")[0]
-    return (bool(package) and _is_own(package)) or _is_own_file(_locate(name))
+    return (bool(package) and is_own(package)) or _is_own_file(_locate(name))
 
 
 def _members(package: str) -> list[str]:
     found = _locate(package)
-    if found is None or not found.folders or (found.file and not _is_own(package)):
+    if found is None or not found.folders or (found.file and not is_own(package)):
         return []
     return [f"{package}.{member.name}" for member in pkgutil.iter_modules(found.folders)]
 
@@ -171,7 +171,7 @@ class OwnModules:
                 add(_from_object(value))
         while names:
             for name in prefixes(names.pop()):
-                if name and _is_own(name):
+                if name and is_own(name):
                     add(_locate(name))
         return digests
 

@@ -21,10 +21,10 @@ from gpubench._compiling import compilations, watch_compilers
 from gpubench._devices import free_device_pools
 from gpubench._errors import WorkloadError, reply_to, reply_to_loading
 from gpubench._judge import Judge
-from gpubench._modules import OwnModules
+from gpubench._modules import OwnModules, is_own
 from gpubench._timing import Trial
 from gpubench._validation import Finding, is_all_nan
-from gpubench._versions import keep_to_own_checkout, shuffle_heap
+from gpubench._versions import keep_to_own_checkout, other_version, shuffle_heap
 from gpubench._workload import Workload
 
 PROTOCOL_VERSION = 1
@@ -110,8 +110,13 @@ class Server:
             "bytes_in": byte_count(arguments),
             "argument_bytes": [byte_count(argument) for argument in arguments],
             "flops": self._workload.flops(int(n)),
+            "has_own_objects": other_version() is not None and self._input_has_own_objects(),
             "imported": self._modules.newly_imported(),
         }
+
+    def _input_has_own_objects(self) -> bool:
+        modules = _sharing.modules_named_in(_sharing.INPUT)
+        return self._workload.names["__name__"] in modules or any(map(is_own, modules))
 
     def _on_open(self, name: str) -> Reply:
         shuffle_heap()

@@ -85,6 +85,20 @@ def view(path: str) -> Any:
     return pickle.loads(structure, buffers=arrays)
 
 
+def modules_named_in(path: str) -> set[str]:
+    """Those that define the stored value's classes and functions."""
+    modules: set[str] = set()
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            modules.add(module)
+            return super().find_class(module, name)
+
+    structure, arrays = _map(path)
+    Recorder(io.BytesIO(structure), buffers=arrays).load()
+    return modules
+
+
 def _pickles_as(value: Any, structure: bytes, arrays: list[Bytes]) -> bool:
     try:
         own_structure, own_arrays = _split(value)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+_STANDARD_LIBRARY = Path(os.__file__).resolve().parent
+
 _random = random.Random()  # The workload may seed the shared one.
 _heap_padding: list[object] = []
 
@@ -20,9 +22,17 @@ def other_version() -> str | None:
     return os.environ.get("GPUBENCH_OTHER_VERSION")
 
 
+def _is_git_root(folder: Path) -> bool:
+    return os.path.exists(folder / ".git")
+
+
 def _checkouts(own_file: str, other_file: str) -> tuple[Path, Path]:
-    """Where the paths last differ: `head` and `base`, for `head/bench/a.py` and `base/bench/a.py`."""
-    own, other = Path(own_file).resolve().parent, Path(other_file).resolve().parent
+    """Their git roots. Otherwise where the paths last differ: `a` and `b`, for `a/x/f` and `b/x/f`."""
+    files = Path(own_file).resolve(), Path(other_file).resolve()
+    own, other = (next(filter(_is_git_root, file.parents), None) for file in files)
+    if own and other and own != other:
+        return own, other
+    own, other = (file.parent for file in files)
     while own != other and own.name == other.name:
         own, other = own.parent, other.parent
     return own, other
@@ -40,7 +50,8 @@ class _OwnCheckoutFinder:
     def _counterpart(self, folder: Path) -> Path | None:
         # One checkout may lie inside the other.
         is_own = folder.is_relative_to(self._own) and self._own.is_relative_to(self._other)
-        if is_own or not folder.is_relative_to(self._other) or "site-packages" in folder.parts:
+        is_installed = "site-packages" in folder.parts or folder.is_relative_to(_STANDARD_LIBRARY)
+        if is_own or is_installed or not folder.is_relative_to(self._other):
             return None
         return self._own / folder.relative_to(self._other)
 
@@ -57,7 +68,11 @@ class _OwnCheckoutFinder:
         if not places and spec.has_location and spec.origin:
             places = [spec.origin]
         folders = [self._counterpart(Path(place).resolve().parent) for place in places]
-        return PathFinder.find_spec(name, [str(folder) for folder in folders if folder]) or spec
+        found = PathFinder.find_spec(name, [str(folder) for folder in folders if folder])
+        # Two plain folders may well share a helper.
+        if not found and any(folders) and _is_git_root(self._own) and _is_git_root(self._other):
+            raise ImportError(f"{name} is only in the other version; add its folder to PYTHONPATH")
+        return found or spec
 
 
 def keep_to_own_checkout(path: str) -> None:
@@ -67,8 +82,9 @@ def keep_to_own_checkout(path: str) -> None:
     own, other = _checkouts(path, other_file)
     if own != other:
         sys.meta_path.insert(0, _OwnCheckoutFinder(own, other))
-        if own != Path(path).resolve().parent:
-            sys.path.insert(1, str(own))
+        # Ahead of an installed copy, which both versions would share.
+        folders = (own, own / "src")
+        sys.path[1:1] = [str(one) for one in folders if one != Path(path).resolve().parent]
 
 
 def shuffle_heap() -> None:
