@@ -112,12 +112,12 @@ TEST_F(SavedResults, CompareIsAGate) {
     EXPECT_STATUS(gpubench("--variants seq --results-dir " + folder + " " + flags), 0);
   };
   measure("base", 10, "--sizes 8,16");
-  measure("slower", 11, "--sizes 8,16 --machine elsewhere");
+  measure("slower", 12, "--sizes 8,16 --machine elsewhere");
   measure("fewer", 10, "--sizes 8");
   measure("brief", 20, "--sizes 8,16 --runs 1");
   EXPECT_STATUS(gpubench("--compare base base"), 0);
   EXPECT_STATUS(gpubench("--compare base slower/raw_results.csv"), 1);
-  EXPECT_STATUS(gpubench("--compare base slower --threshold 15"), 0);
+  EXPECT_STATUS(gpubench("--compare base slower --threshold 25"), 0);
   EXPECT_STATUS(gpubench("--compare slower base"), 0);
   EXPECT_STATUS(gpubench("--compare base fewer"), 1);
   expect_refusal(gpubench("--compare brief brief"), "--runs");

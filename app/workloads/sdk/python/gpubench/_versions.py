@@ -27,7 +27,7 @@ def _is_git_root(folder: Path) -> bool:
 
 
 def _checkouts(own_file: str, other_file: str) -> tuple[Path, Path]:
-    """Their git roots. Otherwise where the paths last differ: `a` and `b`, for `a/x/f` and `b/x/f`."""
+    """Their git roots, or where the paths last differ: `a` and `b`, for `a/x/f` and `b/x/f`."""
     files = Path(own_file).resolve(), Path(other_file).resolve()
     own, other = (next(filter(_is_git_root, file.parents), None) for file in files)
     if own and other and own != other:
