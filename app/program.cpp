@@ -14,6 +14,7 @@
 #include "app/workloads/registry.hpp"
 #include "cpu/host/process_limits.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/files.hpp"
 #include "reporting/store/records/run_file.hpp"
 
 namespace gpubench::app {

@@ -80,7 +80,8 @@ bool fit_together(std::span<const Case> cases, const MemoryBudget& budget,
       const gpu::DeviceInfo& device = hardware.device(index);
       // One card may be there under both runtimes.
       const int card = std::min(index, device.same_card.value_or(index));
-      if (2 * (on_devices[card] += bytes) > device_room(index, budget, hardware)) {
+      on_devices[card] += bytes;
+      if (2 * on_devices[card] > device_room(index, budget, hardware)) {
         return false;
       }
       added_on_host += device.is_cpu || device.is_integrated ? static_cast<double>(bytes) : 0;

@@ -30,7 +30,7 @@ bool has_clflushopt() {
 void flush_line(const std::byte* address) {
   // The older instruction waits for each line, and takes many times as long.
   static const bool overlaps = has_clflushopt();
-  if (overlaps) {
+  if (overlaps) {  // NOLINT(bugprone-branch-clone): it does not read the assembly.
     asm volatile("clflushopt %0" : : "m"(*address));
   } else {
     asm volatile("clflush %0" : : "m"(*address));
