@@ -82,7 +82,14 @@ def test_a_search_never_skips_the_slower_version(bench):
     script(bench, "new", "(n if n < 30 else 20 * n)")
     bench.run("--workload new --baseline old --budget 1e6 --runs 5", 1)
     assert bench.values("InputSize") == bench.values("InputSize", "baseline/raw_results.csv")
-    assert "1024" in bench.values("InputSize")
+    assert "256" in bench.values("InputSize")
+
+
+def test_a_search_gets_past_the_fixed_cost_whatever_the_budget(bench):
+    script(bench, "old", "(0.004 + 1e-6 * n)")
+    script(bench, "new", "(0.004 + 2e-6 * n)")
+    bench.run("--workload new --baseline old --budget 0.001 --runs 5", 1)
+    assert bench.values("InputSize") == {"1", "32", "1024", "32768", "262144"}
 
 
 def test_a_variant_that_is_gone_fails_and_one_that_is_added_does_not(bench):
@@ -235,7 +242,7 @@ FAILS_IF = """
     ],
 )
 def test_a_searched_size_that_stops_working_has_vanished(bench, fault):
-    stop = "if x.size > 300: raise MemoryError"
+    stop = "if x.size > 3000: raise MemoryError"
     write_versions(bench, FAILS_IF, stop, f"{stop}\n        {fault}")
     flags = "--workload mine.py --baseline old.py --runs 3 --threshold 1e6 --budget 1e6"
     assert "vanished (" in bench.run(flags, 1)

@@ -118,6 +118,9 @@ void Contest::learn(Contender& contender, std::size_t size, const CaseResult& re
     contender.why_out = fmt::format("{}: {}", planned.variant.name(),
                                     result.times ? "it gave a wrong result" : result.skip_reason);
   }
+  if (result.valid) {
+    standing.slowest_ms = std::max(standing.slowest_ms.value_or(0), result.median_ms());
+  }
   std::optional<scaling::SideTimes>& fastest = result.on_gpu ? standing.gpu : standing.cpu;
   if (result.valid && (!fastest || result.median_ms() < fastest->time.median)) {
     fastest = result.times;
@@ -235,10 +238,11 @@ Reading Contest::hold_at(std::size_t size, Ties ties) {
                   std::max(cost_ms - (cost_of_turns(size) * standing.runs_ms),
                            least_overhead_share * cost_ms));
   }
-  const auto& [cpu, gpu, runs_ms] = standing;
+  const auto& [cpu, gpu, runs_ms, slowest_ms] = standing;
   return {.cpu_ms = cpu ? std::optional(cpu->time.median) : std::nullopt,
           .gpu_ms = gpu ? std::optional(gpu->time.median) : std::nullopt,
-          .is_tie = cpu && gpu && scaling::lead_of(*cpu, *gpu).winner == scaling::Winner::Tie};
+          .is_tie = cpu && gpu && scaling::lead_of(*cpu, *gpu).winner == scaling::Winner::Tie,
+          .slowest_ms = slowest_ms};
 }
 
 double Contest::predicted_cost_ms(std::size_t size) const {

@@ -56,6 +56,7 @@ class Contest {
     std::optional<scaling::SideTimes> cpu;
     std::optional<scaling::SideTimes> gpu;
     double runs_ms = 0;
+    std::optional<double> slowest_ms;
   };
 
   [[nodiscard]] Case case_at(const Contender& contender, std::size_t size) const;

@@ -18,11 +18,13 @@ constexpr double forecast_margin = 1.1;
 /// One task's way through the sizes.
 class SizeSearch {
  public:
-  SizeSearch(const Case& first, Contest& contest, const Budget& budget, const Hardware& hardware)
+  SizeSearch(const Case& first, Contest& contest, const Budget& budget, const Hardware& hardware,
+             bool compares_versions)
       : first_(&first),
         contest_(&contest),
         budget_(&budget),
         hardware_(&hardware),
+        compares_versions_(compares_versions),
         nearest_([&first](std::size_t size) { return first.workload->sizes.allowed(size); }) {}
 
   /// `begun` are the sizes that an interrupted run has results at.
@@ -66,7 +68,8 @@ class SizeSearch {
 
   /// Each of these two measures one more size, and gives false if it cannot.
   bool narrow() {
-    const std::optional<std::size_t> size = narrowing_size(readings_, nearest_);
+    const std::optional<std::size_t> size =
+        compares_versions_ ? std::nullopt : narrowing_size(readings_, nearest_);
     narrowing_lacks_time_ = size && lacks_time_for(*size);
     if (!size || narrowing_lacks_time_) {
       return false;
@@ -85,7 +88,8 @@ class SizeSearch {
     if (!why_no_larger_.empty()) {
       return false;
     }
-    const std::optional<std::size_t> size = larger_size(readings_, nearest_);
+    const std::optional<std::size_t> size =
+        (compares_versions_ ? much_larger_size : larger_size)(readings_, nearest_);
     why_no_larger_ = size ? why_not_at(*size) : "it allows no larger one";
     if (!why_no_larger_.empty()) {
       return false;
@@ -100,7 +104,8 @@ class SizeSearch {
         !shortage.empty()) {
       return fmt::format("{} {}", size, shortage);
     }
-    growth_lacks_time_ = lacks_time_for(size);
+    growth_lacks_time_ =
+        lacks_time_for(size) && !(compares_versions_ && is_still_trivial(readings_));
     return growth_lacks_time_ ? fmt::format("{} would take longer than --budget leaves", size) : "";
   }
 
@@ -108,6 +113,7 @@ class SizeSearch {
   Contest* contest_;
   const Budget* budget_;
   const Hardware* hardware_;
+  bool compares_versions_;
   NearestSize nearest_;
   Readings readings_;
   std::string why_no_larger_;
@@ -151,9 +157,9 @@ void search_sizes(const Plan& plan, const Protocol& protocol, const SearchLimits
           '\n');
     }
     const std::vector<Case> cases = plan.cases_of(*task);
-    Budget budget(context.clock, share_ms, !limits.finishes_each_size);
+    Budget budget(context.clock, share_ms, !limits.compares_versions);
     Contest contest(cases, protocol, limits.device_memory, stored, recording, budget);
-    SizeSearch search(cases.front(), contest, budget, *context.hardware);
+    SizeSearch search(cases.front(), contest, budget, *context.hardware, limits.compares_versions);
     search.run(sizes_begun(stored, task->name()));
     recording.note(search.outcome());
     store_whether_settled(task->name(), search.is_settled(), recording.writer());

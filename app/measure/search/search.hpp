@@ -10,7 +10,9 @@ namespace gpubench::app {
 struct SearchLimits {
   double budget_seconds = 0;  ///< For all of the tasks together.
   MemoryBudget device_memory;
-  bool finishes_each_size = false;  ///< However far that overruns the budget.
+  /// --baseline takes long strides, and overruns the budget to finish a size or to pass the trivial
+  /// ones, which would hide a slower algorithm.
+  bool compares_versions = false;
 };
 
 /// For each of the plan's searched tasks: doubles the size until a run takes a second or time or

@@ -1,6 +1,7 @@
 #include "app/measure/search/size_rules.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <iterator>
 #include <numeric>
@@ -67,6 +68,16 @@ std::vector<std::size_t> sizes_between(std::size_t low, std::size_t high) {
           high - 1};
 }
 
+std::optional<std::size_t> size_above(std::size_t size, std::size_t first_factor,
+                                      const NearestSize& nearest) {
+  for (const std::size_t factor : {first_factor, std::size_t{4}, std::size_t{16}}) {
+    if (size <= largest_size / factor && nearest(size * factor) > size) {
+      return nearest(size * factor);
+    }
+  }
+  return std::nullopt;
+}
+
 /// The sizes that have both sides, or if none does, those that have one.
 Readings telling_readings(Readings readings) {
   const bool compares =
@@ -105,17 +116,23 @@ Bracket clear_crossover_in(const Readings& readings) {
 }
 
 std::optional<std::size_t> larger_size(const Readings& readings, const NearestSize& nearest) {
-  const std::size_t largest = readings.rbegin()->first;
   const bool is_trivial =
       readings.rbegin()->second.cpu_ms && std::ranges::all_of(readings, [](const auto& entry) {
         return entry.second.cpu_ms < trivial_run_ms;
       });
-  for (const std::size_t factor : {is_trivial ? 4 : 2, 4, 16}) {
-    if (largest <= largest_size / factor && nearest(largest * factor) > largest) {
-      return nearest(largest * factor);
-    }
-  }
-  return std::nullopt;
+  return size_above(readings.rbegin()->first, is_trivial ? 4 : 2, nearest);
+}
+
+std::optional<std::size_t> much_larger_size(const Readings& readings, const NearestSize& nearest) {
+  constexpr double aim_ms = 10;  // If the time grows with the square of the size.
+  const auto& [largest, reading] = *readings.rbegin();
+  const double factor =
+      std::clamp(std::sqrt(aim_ms / reading.slowest_ms.value_or(aim_ms)), 4., 32.);
+  return size_above(largest, std::bit_floor(static_cast<std::size_t>(factor)), nearest);
+}
+
+bool is_still_trivial(const Readings& readings) {
+  return readings.rbegin()->second.slowest_ms.value_or(INFINITY) < trivial_run_ms;
 }
 
 std::optional<std::size_t> narrowing_size(const Readings& readings, const NearestSize& nearest) {

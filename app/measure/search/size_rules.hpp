@@ -13,7 +13,8 @@ namespace gpubench::app {
 struct Reading {
   std::optional<double> cpu_ms;
   std::optional<double> gpu_ms;
-  bool is_tie = false;  ///< By the verdict's rule.
+  bool is_tie = false;               ///< By the verdict's rule.
+  std::optional<double> slowest_ms;  ///< Of all valid variants.
 
   [[nodiscard]] bool has_both() const { return cpu_ms && gpu_ms; }
   [[nodiscard]] bool gpu_is_ahead() const { return has_both() && *gpu_ms < *cpu_ms; }
@@ -42,6 +43,12 @@ struct Bracket {
 /// workload allows no size there.
 [[nodiscard]] std::optional<std::size_t> larger_size(const Readings& readings,
                                                      const NearestSize& nearest);
+/// For two versions, which have no crossover to find, and whose every size is dear: 4 to 32 times
+/// the largest so far, the more the shorter its runs were.
+[[nodiscard]] std::optional<std::size_t> much_larger_size(const Readings& readings,
+                                                          const NearestSize& nearest);
+/// Whether even the largest size shows little but a call's fixed cost.
+[[nodiscard]] bool is_still_trivial(const Readings& readings);
 /// The size that best pins down the crossover; nothing if there is none, or it is pinned down.
 [[nodiscard]] std::optional<std::size_t> narrowing_size(const Readings& readings,
                                                         const NearestSize& nearest);
