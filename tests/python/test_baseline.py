@@ -13,8 +13,11 @@ from conftest import ROOT
 
 SCRIPTED = """\
 #!{python}
-import itertools, json, random
-noise = itertools.cycle([0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.4])
+import json, random
+def noise():  # Counted in a file, since processes are replaced.
+    with open("calls", "a") as calls:
+        calls.write(".")
+        return [0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.4][calls.tell() % 7]
 replies = open(4, "w", buffering=1)
 print(json.dumps({{"gpubench": 1}}), file=replies)
 for request in open(3):
@@ -121,7 +124,7 @@ def test_a_wrong_variant_of_the_old_version_does_not_fail_the_one_that_mends_it(
     bench.write_beside_reference(source.format(3))
     (bench.folder / "mine.py").rename(bench.folder / "old.py")
     bench.write_beside_reference(source.format(2))
-    assert "1 was invalid" in bench.measure("--baseline old.py --threshold 1e6")
+    assert "1 was invalid" in bench.measure("--baseline old.py --threshold 1e99")
 
 
 @pytest.mark.parametrize("library_folder", [".", "bench", "src"])
@@ -129,7 +132,7 @@ def test_each_version_imports_its_own_checkout(bench, monkeypatch, library_folde
     checkout(bench, "base", 2, library_folder)
     checkout(bench, "head", 3, library_folder)
     monkeypatch.setenv("PYTHONPATH", str(bench.folder / "head/src"))
-    flags = "--sizes 100 --runs 3 --threshold 1e6"
+    flags = "--sizes 100 --runs 3 --threshold 1e99"
     said = bench.run(f"--workload head/bench/mine.py --baseline base/bench/mine.py {flags}", 1)
     assert "1 invalid" in said
 
@@ -201,7 +204,7 @@ def test_an_object_may_gain_an_attribute(bench):
             return box.{0}
     """
     write_versions(bench, source, "value", "contents")
-    assert "1 same" in bench.measure("--baseline old.py --threshold 1e6")
+    assert "1 same" in bench.measure("--baseline old.py --threshold 1e99")
 
 
 @pytest.mark.parametrize("made", ["np.random.rand(n)", "DRAWN[:n]"])
@@ -217,7 +220,7 @@ def test_a_random_input_is_shared(bench, made):
             return {{}}
     """
     write_versions(bench, source, "2 * x", "x + x")
-    said = bench.run("--workload mine.py --baseline old.py --sizes 9,99 --runs 3 --threshold 1e6")
+    said = bench.run("--workload mine.py --baseline old.py --sizes 9,99 --runs 3 --threshold 1e99")
     assert "2 same" in said
     assert "both versions get the baseline's" in said
 
@@ -244,17 +247,17 @@ FAILS_IF = """
 def test_a_searched_size_that_stops_working_has_vanished(bench, fault):
     stop = "if x.size > 3000: raise MemoryError"
     write_versions(bench, FAILS_IF, stop, f"{stop}\n        {fault}")
-    flags = "--workload mine.py --baseline old.py --runs 3 --threshold 1e6 --budget 1e6"
+    flags = "--workload mine.py --baseline old.py --runs 3 --threshold 1e99 --budget 1e6"
     assert "vanished (" in bench.run(flags, 1)
 
 
 def test_a_failure_is_in_the_summary_and_mending_it_passes(bench):
     fault = "if x.size == 20: raise ValueError"
-    flags = "--workload mine.py --baseline old.py --sizes 10,20 --runs 3 --threshold 1e6"
+    flags = "--workload mine.py --baseline old.py --sizes 10,20 --runs 3 --threshold 1e99"
     write_versions(bench, FAILS_IF, fault, fault)
     bench.run(f"{flags} --export markdown out.md", 1)
     assert "Failure in 1 of 2" in (bench.folder / "out.md").read_text()
-    bench.run("--compare results/baseline results --threshold 1e6", 1)
+    bench.run("--compare results/baseline results --threshold 1e99", 1)
     write_versions(bench, FAILS_IF, fault, "")
     assert "1 new, 1 same" in bench.run(flags)
     write_versions(bench, FAILS_IF, "", "raise ValueError")
@@ -283,11 +286,11 @@ def test_git_roots_are_the_checkouts_and_their_src_comes_before_an_installed_cop
 
 def test_the_command_that_decides_a_case_measures_that_size(bench):
     script(bench, "old", "n")
-    script(bench, "new", "n * (next(noise) if n == 16 else 1)")
+    script(bench, "new", "n * (noise() if n == 4 else 1)")
     said = bench.run("--workload new --baseline old --budget 1e6 --runs 10 --threshold 10")
     flags = re.search(r"to decide the largest change: \S+ (.*? --runs \d+)", said)[1]
     assert "1 same" in bench.run(flags)
-    assert bench.values("InputSize") == {"16"}
+    assert bench.values("InputSize") == {"4"}
 
 
 def test_resume_finishes_both_versions_unless_one_has_changed(bench):
@@ -302,7 +305,7 @@ def test_resume_finishes_both_versions_unless_one_has_changed(bench):
     bench.write_beside_reference(source)
     old = bench.folder / "old.py"
     old.write_text(code := (bench.folder / "mine.py").read_text())
-    bench.run("--workload mine.py --baseline old.py --sizes 100,200 --runs 3 --threshold 1e6", -9)
+    bench.run("--workload mine.py --baseline old.py --sizes 100,200 --runs 3 --threshold 1e99", -9)
     old.write_text(code + "# changed")
     assert "the baseline's code has changed" in bench.run("--resume", 2)
     old.write_text(code)

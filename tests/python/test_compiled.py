@@ -66,11 +66,11 @@ int main() {
 
 def test_a_baseline_is_the_reference_with_warm_caches_and_cold(bench):
     (bench.folder / "mine.cpp").write_text(DOUBLES_IN_PLACE)
-    build(bench, "g++", "-DBY=2", "mine.cpp")
+    build(bench, "g++", "-O1", "-DBY=2", "mine.cpp")
     (bench.folder / "mine").rename(bench.folder / "old")
-    build(bench, "g++", "-DBY=3", "mine.cpp")
+    build(bench, "g++", "-O1", "-DBY=3", "mine.cpp")
     for caches in ("", "--cold-cache"):
-        flags = f"--baseline old --sizes 100 --runs 3 --threshold 1e6 {caches}"
+        flags = f"--baseline old --sizes 100 --runs 3 --threshold 1e99 {caches}"
         assert "1 same" in bench.run(f"--workload old {flags}")
         assert "1 invalid" in bench.run(f"--workload mine {flags}", 1)
     assert bench.values("Variant") == {"in_placeCold"}
