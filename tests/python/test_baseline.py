@@ -3,6 +3,7 @@
 Times come from a program that reports scripted ones, so nothing here depends on the machine.
 """
 
+import json
 import re
 import shutil
 import sys
@@ -281,6 +282,23 @@ def test_git_roots_are_the_checkouts_and_their_src_comes_before_an_installed_cop
     monkeypatch.setenv("PYTHONPATH", str(bench.folder / "head/src"))
     assert "mylib is only in the other version" in bench.run(flags, 2)
     monkeypatch.setenv("PYTHONPATH", str(bench.folder / "base/lib"))
+    assert "1 invalid" in bench.run(flags, 1)
+
+
+def test_a_copy_that_was_installed_from_one_checkout_is_refused(bench, monkeypatch):
+    for name, factor in (("base", 2), ("head", 3)):
+        checkout(bench, name, factor, "lib")
+        (bench.folder / name / ".git").touch()
+    site = shutil.copytree(bench.folder / "head/lib", bench.folder / "site-packages")
+    record = site / "mylib-1.dist-info"
+    record.mkdir()
+    (record / "RECORD").write_text("mylib.py,,\n")
+    origin = {"url": (bench.folder / "head").as_uri(), "dir_info": {}}
+    (record / "direct_url.json").write_text(json.dumps(origin))
+    flags = "--workload head/bench/mine.py --baseline base/bench/mine.py --sizes 9 --runs 3"
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    assert "mylib is a checkout's installed copy" in bench.run(flags, 2)
+    monkeypatch.setenv("PYTHONPATH", f"{bench.folder / 'head/lib'}:{site}")
     assert "1 invalid" in bench.run(flags, 1)
 
 

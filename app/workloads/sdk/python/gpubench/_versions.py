@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import importlib.metadata
+import json
 import os
 import random
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
@@ -38,6 +41,18 @@ def _checkouts(own_file: str, other_file: str) -> tuple[Path, Path]:
     return own, other
 
 
+def _files_installed_from(checkouts: tuple[Path, Path]) -> set[Path]:
+    """As by `pip install ./head`, which records where the package came from (PEP 610)."""
+    files: set[Path] = set()
+    for package in importlib.metadata.distributions():
+        origin = json.loads(package.read_text("direct_url.json") or "{}")
+        source = Path(unquote(urlsplit(origin.get("url", "")).path))
+        is_copy = "dir_info" in origin and not origin["dir_info"].get("editable")
+        if is_copy and any(map(source.resolve().is_relative_to, checkouts)):
+            files.update(Path(file.locate()) for file in package.files or [])
+    return files
+
+
 class _OwnCheckoutFinder:
     """The current folder, PYTHONPATH or an editable install may all lead to the other checkout.
 
@@ -46,6 +61,9 @@ class _OwnCheckoutFinder:
 
     def __init__(self, own: Path, other: Path) -> None:
         self._own, self._other = own, other
+        # Two plain folders may well share a helper, and one may be the whole home folder.
+        self._are_git_roots = _is_git_root(own) and _is_git_root(other)
+        self._installed = _files_installed_from((own, other)) if self._are_git_roots else set()
 
     def _counterpart(self, folder: Path) -> Path | None:
         # One checkout may lie inside the other.
@@ -64,13 +82,16 @@ class _OwnCheckoutFinder:
         spec = next(filter(None, (finder.find_spec(name, None) for finder in finders)), None)
         if spec is None:
             return None
+        if spec.origin and Path(spec.origin) in self._installed:
+            raise ImportError(
+                f"{name} is a checkout's installed copy; add its folder to PYTHONPATH"
+            )
         places = list(spec.submodule_search_locations or [])
         if not places and spec.has_location and spec.origin:
             places = [spec.origin]
         folders = [self._counterpart(Path(place).resolve().parent) for place in places]
         found = PathFinder.find_spec(name, [str(folder) for folder in folders if folder])
-        # Two plain folders may well share a helper.
-        if not found and any(folders) and _is_git_root(self._own) and _is_git_root(self._other):
+        if not found and any(folders) and self._are_git_roots:
             raise ImportError(f"{name} is only in the other version; add its folder to PYTHONPATH")
         return found or spec
 
