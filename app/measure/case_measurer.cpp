@@ -28,10 +28,8 @@ bool has_outcome(const OpenCase* open) { return open->outcome.has_value(); }
 
 /// Itself, if it is one or has none.
 OpenCase* old_version_of(OpenCase* open, const std::vector<OpenCase*>& group) {
-  Variant old = open->planned.variant;
-  old.of_old_version = true;
   const auto found = std::ranges::find_if(group, [&](const OpenCase* other) {
-    return other->planned.variant.of_old_version && other->planned.variant.name() == old.name();
+    return other->planned.variant.is_old_version_of(open->planned.variant);
   });
   return found == group.end() ? open : *found;
 }

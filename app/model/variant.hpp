@@ -48,6 +48,9 @@ struct Variant {
   bool count_in_name = true;
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool is_old_version_of(const Variant& other) const {
+    return of_old_version && name() == other.name() + std::string(old_version_mark);
+  }
   /// What the results store of it.
   [[nodiscard]] scaling::VariantFacts facts() const;
   [[nodiscard]] bool repeats_a_device() const;

@@ -147,12 +147,10 @@ void Contest::record(Contender& contender, const Case& planned, CaseOutcome outc
 void Contest::record_lost_sizes(std::size_t size) {
   for (Contender& contender : contenders_) {
     const auto is_working_old_version = [&](const Contender& other) {
-      Variant old = contender.unsized.variant;
-      old.of_old_version = true;
-      return other.unsized.variant.name() == old.name() && other.smallest_worked <= size;
+      return other.unsized.variant.is_old_version_of(contender.unsized.variant) &&
+             other.smallest_worked <= size;
     };
     if (contender.false_start && contender.false_start->first.size == size &&
-        !contender.unsized.variant.of_old_version &&
         std::ranges::any_of(contenders_, is_working_old_version)) {
       recording_->add(contender.false_start->first, contender.false_start->second);
       contender.false_start.reset();
