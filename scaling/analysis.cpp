@@ -53,6 +53,7 @@ void add_verdicts(Analysis& analysis, const Results& results) {
   analysis.one_gpu = judge(analysis.cases, GpuChoice::One);
   analysis.several_gpus = judge(analysis.cases, GpuChoice::Several);
   analysis.by_gpu_model = judge_each_model(analysis.cases);
+  analysis.at_equal_precision = judge_at_equal_precision(analysis.cases);
   analysis.what_if = results.what_if;
   analysis.ceilings = ceilings_of(analysis.cases, analysis.tasks, results.what_if.cards);
 }

@@ -46,6 +46,7 @@ struct Analysis {
   /// The same over each GPU model, for the tasks that ran on several models. Where rows name no
   /// device, each variant that gpubench does not know stands for a model.
   std::map<std::string, Verdict> by_gpu_model;
+  std::map<Precision, Verdict> at_equal_precision;  ///< A task is under one precision at most.
 
   WhatIf what_if;
   std::vector<CeilingRow> ceilings;

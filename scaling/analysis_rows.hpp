@@ -152,7 +152,12 @@ struct VerdictRow {
   std::optional<Winner> winner;
   std::optional<double> overhead_percent;
   std::optional<std::int64_t> break_even_reuse;
+  std::optional<double> cpu_prepare_ms;
+  /// The calls after which the winner has made up for its `prepare`, if it has one.
+  std::optional<std::int64_t> repaid_after;
+  std::optional<double> items;
   // For the verdict in words; not in verdict.csv.
+  bool differ_in_precision = false;
   std::optional<double> sequential_ms;
   std::string gpu_device;
   Phases gpu_phases;

@@ -1,6 +1,11 @@
 #include "scaling/caveats.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "scaling/caveat_rules.hpp"
 #include "scaling/verdict.hpp"
@@ -56,6 +61,41 @@ bool is_same(const Caveat& first, const Caveat& second) {
       first);
 }
 
+/// What a caveat says apart from its figures; nothing for a kind that has none.
+struct Gist {
+  using Text = std::optional<std::string>;
+
+  Text operator()(const auto& /*it*/) const { return std::nullopt; }
+  Text operator()(const caveat::SerialCpu& it) const { return it.family; }
+  Text operator()(const caveat::MissingVariant& it) const { return it.variant; }
+  Text operator()(const caveat::FallingTime& it) const { return std::string(name_of(it.side)); }
+  Text operator()(const caveat::FasterThanMemory& it) const { return it.variant; }
+  Text operator()(const caveat::WinEndsEarly& /*it*/) const { return ""; }
+  Text operator()(const caveat::UnlikePrecision& it) const {
+    return fmt::format("{} {}", name_of(it.cpu), name_of(it.gpu));
+  }
+  Text operator()(const caveat::FaultyReference& it) const {
+    return fmt::to_string(static_cast<int>(it.fault));
+  }
+  Text operator()(const caveat::CompilesEachCall& it) const {
+    return fmt::to_string(fmt::join(it.variants, " "));
+  }
+  Text operator()(const caveat::LeftOut& it) const {
+    std::string text;
+    for (const caveat::LeftOut::Variant& one : it.variants) {
+      text += fmt::format("{} {} {} ", one.family, one.is_invalid, one.near_miss.has_value());
+    }
+    return text;
+  }
+  Text operator()(const caveat::ExceedsCardMemory& it) const {
+    std::string text;
+    for (const auto& [card, size] : it.cards) {
+      text += card + ' ';
+    }
+    return text;
+  }
+};
+
 }  // namespace
 
 std::vector<Caveat> verdict_caveats(const Results& results, const Analysis& analysis,
@@ -106,10 +146,24 @@ std::vector<ScopedCaveat> all_caveats(const Results& results, const Analysis& an
     caveats.push_back({std::move(caveat)});
   }
   check_coverage(results, analysis, caveats);
+  // A workload's combinations would otherwise fill the screen with one caveat.
+  std::map<std::tuple<std::string, std::string, std::string, std::size_t, std::string>, std::size_t>
+      first_with_gist;
   for (std::size_t place = 0; place < verdicts.size(); ++place) {
-    for (const Caveat& caveat : verdict_caveats(results, analysis, verdicts[place])) {
+    const VerdictKey& key = verdicts[place];
+    const std::string& workload = facts_of(analysis.tasks, key.task).workload;
+    for (const Caveat& caveat : verdict_caveats(results, analysis, key)) {
       const auto same = std::ranges::find_if(
           caveats, [&](const ScopedCaveat& earlier) { return is_same(earlier.caveat, caveat); });
+      const Gist::Text gist = std::visit(Gist{}, caveat);
+      if (same == caveats.end() && gist && !workload.empty()) {
+        const auto [first, is_new] = first_with_gist.try_emplace(
+            {workload, key.machine, key.gpu_machine, caveat.index(), *gist}, caveats.size());
+        if (!is_new) {
+          ++caveats[first->second].likewise;
+          continue;
+        }
+      }
       ScopedCaveat& entry = same == caveats.end()
                                 ? caveats.emplace_back(ScopedCaveat{caveat, {Study::Strong}})
                                 : *same;

@@ -113,6 +113,9 @@ struct NoTransfers {
 struct UnlikePrecision {
   Precision cpu = Precision::Fp32;
   Precision gpu = Precision::Fp32;
+  std::int64_t size = 0;  ///< These three are empty unless both errors are known.
+  std::optional<double> cpu_error;
+  std::optional<double> gpu_error;
   bool operator==(const UnlikePrecision&) const = default;
 };
 
@@ -127,13 +130,6 @@ struct NoCommonSize {
   std::vector<std::int64_t> cpu_sizes;
   std::vector<std::int64_t> gpu_sizes;
   bool operator==(const NoCommonSize&) const = default;
-};
-
-/// The GPU rounds to TF32 and the CPU does not.
-struct Tf32 {
-  std::int64_t size = 0;
-  std::optional<double> cpu_error;
-  std::optional<double> gpu_error;
 };
 
 /// A float64 task ran on a card that is built for float32.
@@ -185,6 +181,12 @@ struct FasterThanMemory {
 /// The timed calls of these variants include compiling their code.
 struct CompilesEachCall {
   std::vector<std::string> variants;
+};
+
+/// The best GPU variant has resident data but no `prepare`, so it may upload that in every call.
+struct UnpreparedGpu {
+  std::string variant;
+  bool operator==(const UnpreparedGpu&) const = default;
 };
 
 /// The budget ended the search for sizes before the answer had settled.
@@ -306,7 +308,7 @@ using Caveat = std::variant<
     caveat::TextbookCpu, caveat::TextbookGpu, caveat::UnknownEffort, caveat::PartOfMachine,
     caveat::IdleCores, caveat::LibraryLimit, caveat::UnknownBlas, caveat::SerialCpu,
     caveat::MissingVariant, caveat::FallingTime, caveat::FlatGpuTime, caveat::NoTransfers,
-    caveat::UnlikePrecision, caveat::UnlikeInput, caveat::NoCommonSize, caveat::Tf32,
+    caveat::UnlikePrecision, caveat::UnlikeInput, caveat::NoCommonSize, caveat::UnpreparedGpu,
     caveat::SlowFp64, caveat::NotValidated, caveat::FaultyReference, caveat::UnseenGpu,
     caveat::LeftOut, caveat::FasterThanMemory, caveat::CompilesEachCall, caveat::UnsettledSearch,
     caveat::OtherGpuCode, caveat::WinEndsEarly, caveat::LooseCeiling, caveat::UntunedCeiling,
@@ -335,6 +337,8 @@ struct ScopedCaveat {
   Caveat caveat;
   std::set<Study> studies;            ///< Empty if it is about all of them.
   std::vector<std::size_t> verdicts;  ///< Places in the list of verdicts; empty if about none.
+  /// Other combinations of the same workload, for which it holds with other figures.
+  std::size_t likewise = 0;
 };
 
 /// Those about the timings come first, then those about fairness. With no GPU, the CPU's side is

@@ -57,10 +57,12 @@ LeastTime least_time(const ProblemFacts& problem, const Card& card) {
   const Amount memory_ms = exceeds_cache ? ms_for(bytes, card.memory_gbps, 1e9) : std::nullopt;
 
   const double longest_ms = std::max(link_ms, arithmetic_ms).value_or(0);
+  // A call need not read all that is resident, so that counts only against the card's size.
+  const double held_bytes = bytes + problem.resident_bytes.value_or(0);
   LeastTime least{.ms = launch_ms + longest_ms,
                   .counts_link = link_ms.has_value(),
                   .counts_arithmetic = arithmetic_ms.has_value(),
-                  .fits = !card.memory_gb || bytes <= *card.memory_gb * 0x1p30};
+                  .fits = !card.memory_gb || held_bytes <= *card.memory_gb * 0x1p30};
   if (longest_ms > launch_ms) {
     least.bound = arithmetic_ms > link_ms ? Bound::Arithmetic : Bound::Link;
   }
@@ -82,10 +84,12 @@ std::vector<CeilingRow> ceilings_of(Rows summary, const FactsByTask& tasks,
       continue;
     }
     ProblemFacts problem = best->problem;
-    // The CPU's rows of such a task are in fp32.
-    if (facts_of(tasks, best->task).precision == Precision::Tf32) {
+    // The card may compute more coarsely than the CPU did.
+    const TaskFacts& task = facts_of(tasks, best->task);
+    if (task.precision == Precision::Tf32) {
       problem.precision = Precision::Tf32;
     }
+    problem.precision = std::max(problem.precision, task.gpu_precision);
     for (const Card& card : cards) {
       rows.push_back({.machine = best->machine,
                       .task = best->task,

@@ -56,6 +56,8 @@ void ProblemFacts::complete_from(const ProblemFacts& other) {
   take(work, other.work);
   take(elements, other.elements);
   take(precision, other.precision);
+  take(resident_bytes, other.resident_bytes);
+  take(items, other.items);
 }
 
 const TaskFacts& facts_of(const FactsByTask& tasks, std::string_view task) {

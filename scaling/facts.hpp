@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace gpubench::scaling {
 
@@ -17,7 +19,7 @@ enum class DeviceType : std::uint8_t { Cpu, Gpu };
 
 enum class Effort : std::uint8_t { Unknown, Textbook, Tuned, Library };
 
-/// gpubench measures the first three. The others can come from people's own files.
+/// The finest first. The built-in tasks have the first three.
 enum class Precision : std::uint8_t { Fp64, Fp32, Tf32, Fp16, Bf16 };
 
 enum class WorkerKind : std::uint8_t { Thread, Device, Rank };
@@ -60,6 +62,8 @@ struct ProblemFacts {
   std::optional<double> work;            ///< What `TaskFacts::throughput_unit` counts.
   std::optional<std::int64_t> elements;  ///< What a granularity sweep spreads over threads.
   std::optional<Precision> precision;
+  std::optional<double> resident_bytes;  ///< What stays on a device, and so is not in `bytes_in`.
+  std::optional<double> items;           ///< What a person's own workload handles in one call.
 
   /// Takes from `other` whatever is not known here.
   void complete_from(const ProblemFacts& other);
@@ -70,13 +74,19 @@ inline constexpr std::string_view flops_unit = "GFLOP/s";
 inline constexpr double default_checksum_tolerance = 1e-5;
 inline constexpr double tf32_checksum_tolerance = 2e-3;
 
+/// A value for each of a workload's parameters, in the order in which it lists them.
+using Combination = std::vector<std::pair<std::string, std::string>>;
+
 /// What holds for a task at every size.
 struct TaskFacts {
   std::string throughput_unit;  ///< 10^9 units of work a second: "GFLOP/s", "Gcell/s", "GB/s".
   std::string size_unit;        ///< What the size is: "side", "length", "order".
   std::string limit;            ///< The `Limit::quantity` that bounds it.
   double checksum_tolerance = default_checksum_tolerance;  ///< Relative; 0 is exact.
-  std::optional<Precision> precision;  ///< Under `Tf32`, the CPU's rows are `Fp32`.
+  std::optional<Precision> precision;      ///< Under `Tf32`, the CPU's rows are `Fp32`.
+  std::optional<Precision> gpu_precision;  ///< The coarsest that any of its GPU variants declares.
+  std::string workload;  ///< These two are empty unless it is one combination of a workload's.
+  Combination parameters;
 
   bool operator==(const TaskFacts&) const = default;
 };

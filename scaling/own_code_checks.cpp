@@ -175,12 +175,20 @@ void check_speed_is_possible(const Evidence& evidence, std::vector<Caveat>& cave
   }
 }
 
+void check_gpu_is_prepared(const Evidence& evidence, std::vector<Caveat>& caveats) {
+  const SummaryRow* best = evidence.peak_size ? evidence.gpu.at(*evidence.peak_size)[0] : nullptr;
+  if (best != nullptr && best->problem.resident_bytes > 0 && !best->phases.prepare_ms) {
+    caveats.emplace_back(caveat::UnpreparedGpu{best->variant});
+  }
+}
+
 }  // namespace
 
 void check_own_code(const Evidence& evidence, std::vector<Caveat>& caveats) {
   check_same_code(evidence, caveats);
   check_case_notes(evidence, caveats);
   check_speed_is_possible(evidence, caveats);
+  check_gpu_is_prepared(evidence, caveats);
   check_left_out(evidence, caveats);
 }
 

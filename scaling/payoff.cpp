@@ -22,6 +22,17 @@ std::optional<double> break_even_speedup(const std::vector<Price>& prices, std::
   return cpu && other ? std::optional(*other / *cpu) : std::nullopt;
 }
 
+std::optional<double> items_per_second(std::optional<double> items, std::optional<double> ms) {
+  return items > 0 && ms ? std::optional(1000 * *items / *ms) : std::nullopt;
+}
+
+std::optional<double> cost_of_million(std::optional<double> items_per_second,
+                                      std::optional<double> price_per_hour) {
+  return items_per_second && price_per_hour
+             ? std::optional(1e6 / *items_per_second / 3600 * *price_per_hour)
+             : std::nullopt;
+}
+
 CardOutlook outlook_of(std::span<const CeilingRow* const> sizes, double needed) {
   CardOutlook found{.highest = *std::ranges::max_element(sizes, {}, &CeilingRow::max_speedup),
                     .largest = sizes.back()};

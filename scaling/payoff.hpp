@@ -17,6 +17,12 @@ namespace gpubench::scaling {
 [[nodiscard]] std::optional<double> break_even_speedup(const std::vector<Price>& prices,
                                                        std::string_view of);
 
+/// Nothing unless both are known, and there are items.
+[[nodiscard]] std::optional<double> items_per_second(std::optional<double> items,
+                                                     std::optional<double> ms);
+[[nodiscard]] std::optional<double> cost_of_million(std::optional<double> items_per_second,
+                                                    std::optional<double> price_per_hour);
+
 enum class Outlook : std::uint8_t {
   CouldPay,      ///< At the largest size.
   OnlySmall,     ///< It cannot pay from some size up, but could below.

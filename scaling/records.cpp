@@ -78,6 +78,7 @@ void pool(CaseSamples& into, const Rows& rows) {
   keep(into.phases.compute_ms, rows.phases.compute_ms);
   keep(into.phases.download_ms, rows.phases.download_ms);
   keep(into.phases.comm_ms, rows.phases.comm_ms);
+  keep(into.phases.prepare_ms, rows.phases.prepare_ms);
 }
 
 }  // namespace

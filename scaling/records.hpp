@@ -72,6 +72,7 @@ struct PhasesOf {
   Value compute_ms{};
   Value download_ms{};
   Value comm_ms{};
+  Value prepare_ms{};  ///< Spent once on the resident data, and in no run's time.
 
   bool operator==(const PhasesOf&) const = default;
 };

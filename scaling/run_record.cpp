@@ -95,10 +95,12 @@ std::optional<std::string> build_difference(const BuildRecord& first, const Buil
 }
 
 std::optional<std::string> input_difference(const ProblemFacts& first, const ProblemFacts& second) {
-  if (!first.bytes_in || !second.bytes_in || first.bytes_in == second.bytes_in) {
-    return std::nullopt;
+  for (const auto bytes : {&ProblemFacts::bytes_in, &ProblemFacts::resident_bytes}) {
+    if (first.*bytes && second.*bytes && first.*bytes != second.*bytes) {
+      return fmt::format("{:.0f} bytes, against {:.0f}", *(first.*bytes), *(second.*bytes));
+    }
   }
-  return fmt::format("{:.0f} bytes, against {:.0f}", *first.bytes_in, *second.bytes_in);
+  return std::nullopt;
 }
 
 std::string_view RunRecord::fingerprint_of(const std::string& task) const {

@@ -48,8 +48,8 @@ SummaryRow summarise_case(const CaseSamples& measured) {
       .rounds = measured.rounds,
       .phases = {median_if_any(measured.phases.alloc_ms), median_if_any(measured.phases.upload_ms),
                  median_if_any(measured.phases.compute_ms),
-                 median_if_any(measured.phases.download_ms),
-                 median_if_any(measured.phases.comm_ms)},
+                 median_if_any(measured.phases.download_ms), median_if_any(measured.phases.comm_ms),
+                 median_if_any(measured.phases.prepare_ms)},
       .facts = measured.facts,
       .problem = measured.problem,
       .max_error = measured.max_error};

@@ -3,7 +3,8 @@
 namespace gpubench::scaling {
 
 TaskFacts TaskModel::facts() const {
-  return {throughput_unit, size_unit, limit, checksum_tolerance, precision};
+  return {throughput_unit, size_unit,     limit,    checksum_tolerance,
+          precision,       gpu_precision, workload, parameters};
 }
 
 ProblemFacts TaskModel::problem(std::int64_t size, const Settings& settings,

@@ -26,6 +26,9 @@ struct TaskModel {
   Amount bytes_in;
   Amount bytes_out;
   Amount flops;  ///< Needed only where the unit is not `flops_unit`.
+  std::optional<Precision> gpu_precision;
+  std::string workload;
+  Combination parameters;
 
   /// For `RunRecord::tasks`.
   [[nodiscard]] TaskFacts facts() const;

@@ -140,23 +140,23 @@ void check_gpu_time_grows(const Evidence& evidence, std::vector<Caveat>& caveats
   }
 }
 
+/// At the size of the top speedup, or else at the first where they differ.
 void check_precisions(const Evidence& evidence, std::vector<Caveat>& caveats) {
-  const SummaryRow& peak_gpu = *evidence.gpu.at(*evidence.peak_size).front();
-  const SummaryRow& peak_cpu = *evidence.cpu.at(*evidence.peak_size).front();
-  if (peak_gpu.problem.precision == Precision::Tf32 &&
-      peak_cpu.problem.precision == Precision::Fp32) {
-    caveats.emplace_back(caveat::Tf32{peak_gpu.size, peak_cpu.max_error, peak_gpu.max_error});
-    return;
-  }
-  for (const auto& [size, rows] : evidence.gpu) {
-    const auto cpu_rows = evidence.cpu.find(size);
-    if (cpu_rows == evidence.cpu.end()) {
+  std::vector<std::int64_t> sizes = sizes_of(evidence.gpu);
+  sizes.insert(sizes.begin(), *evidence.peak_size);
+  for (const std::int64_t size : sizes) {
+    if (!evidence.cpu.contains(size)) {
       continue;
     }
-    const auto cpu = cpu_rows->second.front()->problem.precision;
-    const auto gpu = rows.front()->problem.precision;
-    if (cpu && gpu && cpu != gpu) {
-      caveats.emplace_back(caveat::UnlikePrecision{*cpu, *gpu});
+    const SummaryRow& cpu = *evidence.cpu.at(size).front();
+    const SummaryRow& gpu = *evidence.gpu.at(size).front();
+    if (cpu.problem.precision && gpu.problem.precision &&
+        cpu.problem.precision != gpu.problem.precision) {
+      caveat::UnlikePrecision unlike{*cpu.problem.precision, *gpu.problem.precision};
+      if (cpu.max_error && gpu.max_error) {
+        unlike = {unlike.cpu, unlike.gpu, size, cpu.max_error, gpu.max_error};
+      }
+      caveats.emplace_back(unlike);
       return;
     }
   }

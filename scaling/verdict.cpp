@@ -15,11 +15,18 @@ namespace {
 struct SizeCases {
   const SummaryRow* sequential = nullptr;
   const SummaryRow* best_cpu = nullptr;
+  const SummaryRow* best_unprepared_cpu = nullptr;
   const SummaryRow* best_gpu = nullptr;
   std::vector<const SummaryRow*> gpus;
 };
 
-using GpuFilter = std::function<bool(const SummaryRow&)>;
+using Filter = std::function<bool(const SummaryRow&)>;
+
+/// The cases that take part in a verdict.
+struct Sides {
+  Filter gpu;
+  Filter cpu = [](const SummaryRow& row) { return competes(row, DeviceType::Cpu); };
+};
 
 /// Nobody reads more lines than this, and each costs a pass over the task.
 constexpr std::size_t most_models = 32;
@@ -45,25 +52,38 @@ std::set<std::string> models_in(Rows task) {
   return distinct ? models : std::set<std::string>{};
 }
 
+std::set<Precision> precisions_in(Rows task, DeviceType side) {
+  std::set<Precision> precisions;
+  for (const SummaryRow& row : task) {
+    if (row.valid && row.problem.precision && competes(row, side)) {
+      precisions.insert(*row.problem.precision);
+    }
+  }
+  return precisions;
+}
+
 void keep_faster(const SummaryRow*& best, const SummaryRow& row) {
   if (best == nullptr || row.time.median < best->time.median) {
     best = &row;
   }
 }
 
-std::map<std::int64_t, SizeCases> gather(Rows cpu_task, Rows gpu_task, const GpuFilter& is_chosen) {
+std::map<std::int64_t, SizeCases> gather(Rows cpu_task, Rows gpu_task, const Sides& sides) {
   std::map<std::int64_t, SizeCases> sizes;
   for (const SummaryRow& row : cpu_task) {
-    if (competes(row, DeviceType::Cpu)) {
+    if (sides.cpu(row)) {
       SizeCases& cases = sizes[row.size];
       if (row.valid) {
         keep_faster(cases.best_cpu, row);
+        if (!row.phases.prepare_ms) {
+          keep_faster(cases.best_unprepared_cpu, row);
+        }
         cases.sequential = row.variant == sequential_variant ? &row : cases.sequential;
       }
     }
   }
   for (const SummaryRow& row : gpu_task) {
-    if (is_chosen(row)) {
+    if (sides.gpu(row)) {
       SizeCases& cases = sizes[row.size];
       if (row.valid) {
         keep_faster(cases.best_gpu, row);
@@ -94,12 +114,28 @@ void add_break_even(VerdictRow& row, const SummaryRow& gpu, double cpu_ms) {
   }
 }
 
+/// The smallest k with prepare + k * time lower for the winner than for its rival.
+std::optional<std::int64_t> calls_to_repay(const SummaryRow& winner, const SummaryRow& rival) {
+  const double gain_ms = rival.time.median - winner.time.median;
+  if (!winner.phases.prepare_ms || gain_ms <= 0) {
+    return std::nullopt;
+  }
+  const double extra_ms = *winner.phases.prepare_ms - rival.phases.prepare_ms.value_or(0);
+  return static_cast<std::int64_t>(std::clamp(std::floor(extra_ms / gain_ms) + 1, 1.0, 1e18));
+}
+
 void pick_winner(VerdictRow& row, const SummaryRow& cpu, const SummaryRow& gpu) {
   const Lead lead = lead_of(cpu, gpu);
   row.speedup = cpu.time.median / gpu.time.median;
   row.speedup_low = lead.speedup.low;
   row.speedup_high = lead.speedup.high;
   row.winner = lead.winner;
+  if (lead.winner != Winner::Tie) {
+    row.repaid_after =
+        lead.winner == Winner::Gpu ? calls_to_repay(gpu, cpu) : calls_to_repay(cpu, gpu);
+  }
+  row.differ_in_precision = cpu.problem.precision && gpu.problem.precision &&
+                            cpu.problem.precision != gpu.problem.precision;
 }
 
 void decide(VerdictRow& row, const SizeCases& cases) {
@@ -110,10 +146,16 @@ void decide(VerdictRow& row, const SizeCases& cases) {
     row.cpu_variant = cpu->variant;
     row.cpu_family = cpu->facts.family;
     row.cpu_ms = cpu->time.median;
+    row.cpu_prepare_ms = cpu->phases.prepare_ms;
+    row.items = cpu->problem.items;
   }
   if (gpu == nullptr) {
+    if (cases.best_unprepared_cpu != nullptr) {
+      row.repaid_after = calls_to_repay(*cpu, *cases.best_unprepared_cpu);
+    }
     return;
   }
+  row.items = row.items ? row.items : gpu->problem.items;
   row.gpu_variant = gpu->variant;
   row.gpu_ms = gpu->time.median;
   row.gpu_device = gpu->device;
@@ -179,11 +221,11 @@ void add_crossovers(Verdict& verdict, const VerdictRow& names,
   }
 }
 
-void judge_task(Verdict& verdict, Rows cpu_task, Rows gpu_task, const GpuFilter& is_chosen) {
+void judge_task(Verdict& verdict, Rows cpu_task, Rows gpu_task, const Sides& sides) {
   const VerdictRow names{.machine = cpu_task.front().machine,
                          .gpu_machine = gpu_task.front().imported ? gpu_task.front().machine : "",
                          .task = cpu_task.front().task};
-  const auto sizes = gather(cpu_task, gpu_task, is_chosen);
+  const auto sizes = gather(cpu_task, gpu_task, sides);
   for (const auto& [size, cases] : sizes) {
     VerdictRow& row = verdict.sizes.emplace_back(names);
     row.size = size;
@@ -255,10 +297,10 @@ Verdict judge(Rows cases, GpuChoice choice) {
   Verdict verdict;
   for_each_pair(cases, [&](Rows cpu_task, Rows gpu_task) {
     if (choice == GpuChoice::Any) {
-      judge_task(verdict, cpu_task, gpu_task, is_gpu);
+      judge_task(verdict, cpu_task, gpu_task, {is_gpu});
     } else if (std::ranges::any_of(gpu_task, is_several_gpus)) {
       judge_task(verdict, cpu_task, gpu_task,
-                 choice == GpuChoice::One ? is_one_gpu : is_several_gpus);
+                 {choice == GpuChoice::One ? is_one_gpu : is_several_gpus});
     }
   });
   return verdict;
@@ -272,10 +314,30 @@ std::map<std::string, Verdict> judge_each_model(Rows cases) {
       return;
     }
     for (const std::string& model : models) {
-      judge_task(verdicts[model], cpu_task, gpu_task, [&model](const SummaryRow& row) {
-        return is_one_gpu(row) && model_of(row) == model;
-      });
+      judge_task(verdicts[model], cpu_task, gpu_task, {[&model](const SummaryRow& row) {
+                   return is_one_gpu(row) && model_of(row) == model;
+                 }});
     }
+  });
+  return verdicts;
+}
+
+std::map<Precision, Verdict> judge_at_equal_precision(Rows cases) {
+  std::map<Precision, Verdict> verdicts;
+  for_each_pair(cases, [&](Rows cpu_task, Rows gpu_task) {
+    const std::set<Precision> on_cpu = precisions_in(cpu_task, DeviceType::Cpu);
+    const std::set<Precision> on_gpu = precisions_in(gpu_task, DeviceType::Gpu);
+    const auto shared = std::ranges::find_first_of(on_cpu, on_gpu);
+    if (shared == on_cpu.end() || on_cpu.size() + on_gpu.size() == 2) {
+      return;
+    }
+    const auto on_side = [precision = *shared](DeviceType side) {
+      return [=](const SummaryRow& row) {
+        return competes(row, side) && row.problem.precision == precision;
+      };
+    };
+    judge_task(verdicts[*shared], cpu_task, gpu_task,
+               {on_side(DeviceType::Gpu), on_side(DeviceType::Cpu)});
   });
   return verdicts;
 }

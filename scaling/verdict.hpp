@@ -43,4 +43,7 @@ enum class GpuChoice { Any, One, Several };
 /// The same for each GPU model by itself, where a task met several: see `Analysis::by_gpu_model`.
 [[nodiscard]] std::map<std::string, Verdict> judge_each_model(Rows cases);
 
+/// The same in the finest precision that both sides have, where a task also ran in another.
+[[nodiscard]] std::map<Precision, Verdict> judge_at_equal_precision(Rows cases);
+
 }  // namespace gpubench::scaling

@@ -48,7 +48,8 @@ const Choices<scaling::Precision> precisions{{"fp32", scaling::Precision::Fp32},
                                              {"tf32", scaling::Precision::Tf32}};
 const Choices<bool> on_or_off{{"on", true}, {"off", false}};
 const Choices<bool> host_memories{{"pageable", false}, {"pinned", true}};
-const Choices<ExportFormat> export_formats{{"markdown", ExportFormat::Markdown},
+const Choices<ExportFormat> export_formats{{"text", ExportFormat::Text},
+                                           {"markdown", ExportFormat::Markdown},
                                            {"json", ExportFormat::Json},
                                            {"json-medians", ExportFormat::JsonMedians},
                                            {"latex", ExportFormat::Latex}};
@@ -312,7 +313,7 @@ FlagGroup saved_flags() {
                    {compare, baseline}, [](Options& o) { o.saved.strict = true; }),
        Flag{"--export",
             "FORMAT PATH",
-            "markdown, json, json-medians or latex; the path - is stdout",
+            "text, markdown, json, json-medians or latex; the path - is stdout",
             {compare, baseline},
             set_export,
             Arity::two}

@@ -11,6 +11,7 @@
 #include "app/cli/mode.hpp"
 #include "app/plan/request.hpp"
 #include "app/record/run_context.hpp"
+#include "app/workloads/external/combinations.hpp"
 #include "reporting/export/export.hpp"
 #include "reporting/import/request.hpp"
 #include "reporting/store/derived.hpp"
@@ -29,6 +30,7 @@ struct ProblemOptions {
   std::vector<std::filesystem::path> workload_files;
   std::filesystem::path baseline_file;
   std::string python;
+  std::vector<external::ParameterList> workload_parameters;
 };
 
 struct ProtocolOptions {

@@ -19,6 +19,11 @@ FlagGroup own_workload_flags(ModeSet modes) {
             "Measure a Python file, or a program built with <gpubench/workload.hpp>", modes,
             set_files, Arity::many}
            .selecting(Mode::strong),
+       list_flag("--param", "Values for a workload's parameters, as in length=64,128", modes,
+                 [=](Options& o, const Values& items) {
+                   require_workload(o);
+                   o.problems.workload_parameters = external::typed_parameters(items);
+                 }),
        value_flag(
            "--baseline", "OLD",
            "Measure an older version of the workload in turns with it; status 1 for a regression",

@@ -49,8 +49,11 @@ const Case* Forecast::rival_far_ahead(const Case& planned, std::span<const Case>
   const Case* fastest = nullptr;
   double fastest_ms = std::numeric_limits<double>::infinity();
   for (const Case& other : others) {
-    const bool is_rival = planned.rivals == Rivals::side ? other.same_problem(planned)
-                                                         : differs_only_in_threads(other);
+    // A coarser variant is no rival, since the verdict at equal precision needs the finer one.
+    const bool is_rival = planned.rivals == Rivals::side
+                              ? other.same_problem(planned) && other.variant.family->precision <=
+                                                                   planned.variant.family->precision
+                              : differs_only_in_threads(other);
     if (const auto ms = is_rival && other.can_run() ? run_ms(other) : std::nullopt;
         ms && *ms < fastest_ms) {
       fastest = &other;

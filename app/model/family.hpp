@@ -29,6 +29,7 @@ struct Family {
   /// With no thread count asked for, the variant on all cores has no count in its name.
   bool all_cores_by_default = false;
   bool is_baseline = false;  ///< It is there to show what tuning gains, and is not expected to win.
+  std::optional<scaling::Precision> precision;  ///< What a person's own variant declares.
 
   [[nodiscard]] bool needs_device() const { return runtime || finds_own_gpu; }
   bool operator==(const Family&) const = default;

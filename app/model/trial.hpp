@@ -43,6 +43,9 @@ struct Findings {
   std::optional<double> flops;
   std::optional<double> bytes_in;
   std::optional<double> bytes_out;
+  std::optional<double> resident_bytes;
+  std::optional<double> items;
+  std::optional<double> prepare_ms;
   bool is_gpu_unseen = false;  ///< These four are as in `scaling::CaseNote`.
   std::optional<scaling::ReferenceFault> reference_fault;
   std::optional<scaling::NearMiss> near_miss;

@@ -13,6 +13,7 @@ std::vector<Workload> load_own_workloads(const Options& options, const Hardware&
       {.files = options.problems.workload_files,
        .old_file = options.problems.baseline_file,
        .python = options.problems.python,
+       .parameters = options.problems.workload_parameters,
        .timeout_seconds =
            options.protocol.case_timeout_seconds.value_or(external::default_timeout_seconds),
        .gpu = options.devices.gpu,

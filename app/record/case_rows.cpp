@@ -17,7 +17,9 @@ scaling::ProblemFacts problem_of(const Case& measured, const Findings& found, De
   scaling::ProblemFacts problem{.flops = found.flops,
                                 .bytes_in = found.bytes_in,
                                 .bytes_out = found.bytes_out,
-                                .precision = found.precision};
+                                .precision = found.precision,
+                                .resident_bytes = found.resident_bytes,
+                                .items = found.items};
   problem.complete_from(
       measured.workload->model.problem(measured.key().size, measured.settings, side));
   return problem;
@@ -57,6 +59,7 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
                        phases->download_ms};
     }
     sample.phases.comm_ms = run.breakdown.communication_ms;
+    sample.phases.prepare_ms = found.prepare_ms;
   }
   return samples;
 }

@@ -174,9 +174,13 @@ struct Wording {
   }
 
   Words operator()(const caveat::UnlikePrecision& it) const {
-    return {fmt::format("The sides differ in precision: {} on the CPU and {} on the GPU.",
-                        scaling::name_of(it.cpu), scaling::name_of(it.gpu)),
-            "Time both in the one that you need."};
+    const std::string errors =
+        it.gpu_error ? fmt::format(" At size {} their worst errors are {:.2g} and {:.2g}.",
+                                   size_text(it.size), *it.cpu_error, *it.gpu_error)
+                     : "";
+    return {fmt::format("The sides differ in precision: {} on the CPU and {} on the GPU.{}",
+                        scaling::name_of(it.cpu), scaling::name_of(it.gpu), errors),
+            errors.empty() ? "Time both in the one that you need." : ""};
   }
 
   Words operator()(const caveat::UnlikeInput& it) const {
@@ -192,13 +196,10 @@ struct Wording {
             "Time both at the same sizes."};
   }
 
-  Words operator()(const caveat::Tf32& it) const {
-    return {
-        "The GPU rounds its inputs to tf32, and the CPU works in fp32.",
-        it.cpu_error && it.gpu_error
-            ? fmt::format("At size {} the worst error is {:.2g} on the GPU and {:.2g} on the CPU.",
-                          size_text(it.size), *it.gpu_error, *it.cpu_error)
-            : ""};
+  Words operator()(const caveat::UnpreparedGpu& it) const {
+    return {fmt::format("{} has no `prepare`, so its time includes any upload of resident data.",
+                        name_text(it.variant)),
+            "Give it one that puts the data on the device."};
   }
 
   Words operator()(const caveat::SlowFp64& it) const {

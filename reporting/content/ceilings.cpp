@@ -122,9 +122,12 @@ Names ceiling_findings(const std::vector<Task>& tasks, const Analysis& analysis)
 }
 
 /// Task by card: the most that it could gain, what bounds that, and whether it cannot pay.
-TableBlock ceilings_answer(const std::vector<Task>& tasks, const Analysis& analysis) {
+TableBlock ceilings_answer(const std::vector<Task>& tasks, const Draft& draft) {
+  const Analysis& analysis = draft.analysis;
   const std::vector<Card>& cards = analysis.what_if.cards;
-  Columns<Task> columns{{"Task", [](const Task& task) { return text_cell(task.title); }}};
+  Columns<Task> columns{{draft.rows_heading(), [&](const Task& task) {
+                           return text_cell(draft.row_title(task.rows.front()->task, task.title));
+                         }}};
   for (const Card& card : cards) {
     const std::optional<double> needed = break_even_speedup(analysis.what_if.prices, card.id);
     columns.emplace_back(name_text(card.id) + (needed ? ", needs " + ratio_text(*needed) : ""),
@@ -207,8 +210,8 @@ void add_ceilings(Draft& draft) {
   if (tasks.empty()) {
     return;
   }
-  TableBlock answer = ceilings_answer(tasks, analysis);
-  answer.subtitle = draft.document.answer.empty() ? sides_text(draft) : "";
+  TableBlock answer = ceilings_answer(tasks, draft);
+  answer.subtitle = draft.document.answer.empty() ? draft.rows_subject() + sides_text(draft) : "";
   draft.answer(std::move(answer));
   draft.answer(ceiling_findings(tasks, analysis));
   draft.begin_section("Ceilings", std::string(ceiling_assumptions));

@@ -1,5 +1,7 @@
 #include "reporting/content/content.hpp"
 
+#include <fmt/format.h>
+
 #include "reporting/content/caveats.hpp"
 #include "reporting/content/draft.hpp"
 #include "reporting/content/hardware.hpp"
@@ -7,26 +9,39 @@
 namespace gpubench::reporting {
 namespace {
 
+/// The tasks, or a workload's name in place of all of its combinations.
+std::vector<std::string> names_of(const Rows<JudgedTask>& affected, const Draft& draft) {
+  const auto whole_name = [&draft](const JudgedTask& task) {
+    const std::string& workload = scaling::facts_of(draft.analysis.tasks, task.key.task).workload;
+    return workload.empty() ? task.key.task : workload;
+  };
+  std::vector<std::string> names;
+  for (const Rows<JudgedTask>& parts : group_by(affected, whole_name)) {
+    const std::string whole = whole_name(*parts.front());
+    std::vector<std::string> own;
+    std::ranges::transform(parts, std::back_inserter(own), &JudgedTask::name);
+    if (std::ssize(parts) == std::ranges::count(draft.tasks, whole, whole_name)) {
+      own = {name_text(whole)};
+    } else if (whole != parts.front()->key.task) {
+      own = {listed(own)};
+    }
+    std::ranges::move(own, std::back_inserter(names));
+  }
+  return names;
+}
+
 /// "Sum and Life on node7: ", or nothing for a caveat that is about all of the tasks or about none.
-std::string subject_of(const scaling::ScopedCaveat& caveat, const std::vector<JudgedTask>& tasks) {
-  if (caveat.verdicts.empty() || caveat.verdicts.size() == tasks.size()) {
+std::string subject_of(const scaling::ScopedCaveat& caveat, const Draft& draft) {
+  if (caveat.verdicts.empty() || caveat.verdicts.size() == draft.tasks.size()) {
     return "";
   }
-  const auto task_name = [](const JudgedTask& task) { return task.key.task; };
   Rows<JudgedTask> affected;
   for (const std::size_t place : caveat.verdicts) {
-    affected.push_back(&tasks[place]);
+    affected.push_back(&draft.tasks[place]);
   }
-  std::vector<std::string> names;
-  for (const Rows<JudgedTask>& machines : group_by(affected, task_name)) {
-    const std::string& task = machines.front()->key.task;
-    if (std::ssize(machines) == std::ranges::count(tasks, task, task_name)) {
-      names.push_back(name_text(task));
-    } else {
-      std::ranges::transform(machines, std::back_inserter(names), &JudgedTask::name);
-    }
-  }
-  return listed(names, most_tasks_shown) + ": ";
+  return fmt::format(
+      "{}{}: ", listed(names_of(affected, draft), most_tasks_shown),
+      caveat.likewise == 0 ? "" : fmt::format(", and likewise {} more", caveat.likewise));
 }
 
 void add_caveats(Draft& draft) {
@@ -40,7 +55,7 @@ void add_caveats(Draft& draft) {
     const bool compared =
         !caveat.verdicts.empty() && !draft.tasks[caveat.verdicts.front()].compared.empty();
     draft.document.caveats.emplace_back(worded(caveat, compared))
-        .fact.insert(0, subject_of(caveat, draft.tasks));
+        .fact.insert(0, subject_of(caveat, draft));
   }
 }
 
@@ -50,9 +65,9 @@ Document document_of(const scaling::Results& results, const scaling::Analysis& a
   Draft draft(results, analysis);
   draft.document = {"verdict", "When is a GPU worth it?", origin_text(results)};
   for (const auto add_topic :
-       {add_verdict_table, add_verdicts, add_ceilings, add_prices, add_machines, add_times,
-        add_strong_scaling, add_weak_scaling, add_mpi, add_gpu_phases, add_granularity, add_limits,
-        add_batch, add_appendix, add_caveats}) {
+       {add_verdict_table, add_winner_maps, add_verdicts, add_ceilings, add_items, add_prices,
+        add_machines, add_times, add_strong_scaling, add_weak_scaling, add_mpi, add_gpu_phases,
+        add_granularity, add_limits, add_batch, add_appendix, add_caveats}) {
     draft.study = scaling::Study::Strong;
     add_topic(draft);
   }

@@ -71,6 +71,31 @@ Draft::Draft(const scaling::Results& of_results, const scaling::Analysis& of_ana
   }
   std::stable_partition(tasks.begin(), tasks.end(),
                         [](const JudgedTask& task) { return !task.compared.empty(); });
+  choose_row_titles();
+}
+
+void Draft::choose_row_titles() {
+  if (tasks.empty()) {
+    return;
+  }
+  const scaling::VerdictKey& key = tasks.front().key;
+  const scaling::TaskFacts& first = scaling::facts_of(analysis.tasks, key.task);
+  const auto is_alike = [&](const JudgedTask& task) {
+    const scaling::TaskFacts& facts = scaling::facts_of(analysis.tasks, task.key.task);
+    return facts.workload == first.workload &&
+           parameter_names(facts.parameters) == parameter_names(first.parameters) &&
+           task.key.machine == key.machine && task.key.gpu_machine == key.gpu_machine;
+  };
+  if (!first.workload.empty() && std::ranges::all_of(tasks, is_alike)) {
+    rows_heading_ = parameter_names(first.parameters);
+    rows_subject_ = fmt::format("Task: {}. ", name_text(first.workload));
+  }
+}
+
+std::string Draft::row_title(std::string_view task, std::string title) const {
+  return rows_subject_.empty()
+             ? std::move(title)
+             : parameter_values(scaling::facts_of(analysis.tasks, task).parameters);
 }
 
 void Draft::add_judged_task(const TaskRows<SummaryRow>& task, const std::string& gpu_machine) {
@@ -80,7 +105,7 @@ void Draft::add_judged_task(const TaskRows<SummaryRow>& task, const std::string&
     const std::string sides = fmt::format(", CPU of {} against GPU of {}", name_text(first.machine),
                                           name_text(gpu_machine));
     judged.title = task_title(first.task) + sides;
-    judged.name = name_text(first.task) + sides;
+    judged.name = task_name(first.task) + sides;
     judged.cases = where(all_of(analysis.cases), [&](const SummaryRow& row) {
       return row.task == first.task &&
              (on_gpu(row) ? row.machine == gpu_machine
@@ -122,10 +147,17 @@ void Draft::answer(std::vector<std::string> findings) {
   }
 }
 
+std::string Draft::task_name(std::string_view task) const {
+  const scaling::TaskFacts& facts = scaling::facts_of(analysis.tasks, task);
+  return facts.workload.empty()
+             ? name_text(task)
+             : fmt::format("{}[{}]", name_text(facts.workload), settings_text(facts.parameters));
+}
+
 std::string Draft::task_title(std::string_view task) const {
   const auto precision = scaling::facts_of(analysis.tasks, task).precision;
   const bool needs_tag = precision && !lower_case(std::string(task)).ends_with(name_of(*precision));
-  return name_text(task) + (needs_tag ? fmt::format(" ({})", name_of(*precision)) : "");
+  return task_name(task) + (needs_tag ? fmt::format(" ({})", name_of(*precision)) : "");
 }
 
 std::string Draft::size_label(std::string_view task) const {

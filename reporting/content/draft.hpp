@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reporting/content/cells.hpp"
+#include "reporting/content/combinations.hpp"
 #include "reporting/content/palette.hpp"
 #include "reporting/document/document.hpp"
 #include "reporting/text/words.hpp"
@@ -15,7 +16,7 @@
 namespace gpubench::reporting {
 
 /// Past this many pairs of machine and task, the rest are left to the CSV files.
-inline constexpr std::size_t most_tasks_shown = 24;
+inline constexpr std::size_t most_tasks_shown = 64;
 /// Above this, an efficiency is not stated as a fact about the code.
 inline constexpr double highest_likely_efficiency = 1.1;
 
@@ -62,8 +63,16 @@ class Draft {
   void answer(TableBlock table);
   void answer(std::vector<std::string> findings);
 
+  /// Cut to suit a sentence, but so that combinations stay apart.
+  [[nodiscard]] std::string task_name(std::string_view task) const;
   /// With its precision, where that is known and the name does not end with it: "Sum (fp32)".
   [[nodiscard]] std::string task_title(std::string_view task) const;
+  /// Where all the tasks are combinations of one workload's parameters, on one pair of machines, a
+  /// table gives only their values, under the parameters' names. Otherwise it gives `title`.
+  [[nodiscard]] std::string row_title(std::string_view task, std::string title) const;
+  [[nodiscard]] const std::string& rows_heading() const { return rows_heading_; }
+  /// "Task: infer. ", where the rows leave that out.
+  [[nodiscard]] const std::string& rows_subject() const { return rows_subject_; }
   /// For an axis: "Size (side)", or "Size" where the unit is not known.
   [[nodiscard]] std::string size_label(std::string_view task) const;
 
@@ -80,12 +89,13 @@ class Draft {
                         base_size_of(row));
     });
     most_tasks_ = std::max(most_tasks_, groups.size());
+    order_combinations(groups);
     groups.resize(std::min(groups.size(), most_tasks_shown));
     std::vector<TaskRows<Row>> titled;
     for (Rows<Row>& group : groups) {
       const Row& first = *group.front();
       titled.push_back({title_of(first),
-                        name_text(first.task) + place_of(first.machine, base_size_of(first)),
+                        task_name(first.task) + place_of(first.machine, base_size_of(first)),
                         std::move(group)});
     }
     return titled;
@@ -103,6 +113,26 @@ class Draft {
     return std::nullopt;
   }
 
+  /// Tasks come in the order of their names, in which length=256 is before length=32.
+  template <typename Row>
+  void order_combinations(std::vector<Rows<Row>>& groups) const {
+    const auto facts = [this](const Rows<Row>& group) -> const scaling::TaskFacts& {
+      return scaling::facts_of(analysis.tasks, group.front()->task);
+    };
+    for (auto first = groups.begin(); first != groups.end();) {
+      const auto end = std::find_if(first + 1, groups.end(), [&](const Rows<Row>& group) {
+        return facts(group).workload.empty() || facts(group).workload != facts(*first).workload ||
+               group.front()->machine != first->front()->machine;
+      });
+      std::stable_sort(first, end, [&](const Rows<Row>& a, const Rows<Row>& b) {
+        return is_before(facts(a).parameters, facts(b).parameters);
+      });
+      first = end;
+    }
+  }
+
+  void choose_row_titles();
+
   /// " on node7 from base 256", or what is needed of that.
   [[nodiscard]] std::string place_of(std::string_view machine,
                                      std::optional<std::int64_t> base_size) const;
@@ -110,13 +140,17 @@ class Draft {
 
   bool has_several_machines_;
   std::size_t most_tasks_ = 0;
+  std::string rows_heading_ = "Task";
+  std::string rows_subject_;
 };
 
 // Each adds its topic's part of the answer and its section, from the file of its name.
 
 void add_verdict_table(Draft& draft);
+void add_winner_maps(Draft& draft);
 void add_verdicts(Draft& draft);
 void add_ceilings(Draft& draft);
+void add_items(Draft& draft);
 void add_prices(Draft& draft);
 void add_machines(Draft& draft);
 void add_times(Draft& draft);

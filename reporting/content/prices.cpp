@@ -1,9 +1,10 @@
 // The answer in money, at the prices that a person gave.
 
+#include "reporting/content/prices.hpp"
+
 #include <fmt/format.h>
 
 #include "reporting/content/draft.hpp"
-#include "scaling/payoff.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -16,6 +17,13 @@ struct TaskCost {
   GpuCost cost;
 };
 
+/// "2.50", and all the digits of a price such as 0.0464.
+std::string price_text(double price) {
+  const std::string cents = fmt::format("{:.2f}", price);
+  const std::string shortest = fmt::format("{}", price);
+  return shortest.size() > cents.size() ? shortest : cents;
+}
+
 /// "from 1024", "only at 512". Empty if the GPU is cheaper at no size.
 std::string cheaper_sizes(const GpuCost& cost) {
   if (cost.cheaper_from) {
@@ -26,13 +34,6 @@ std::string cheaper_sizes(const GpuCost& cost) {
     sizes.push_back(size_text(size));
   }
   return sizes.empty() ? "" : "only at " + listed(sizes);
-}
-
-/// "2.50", and all the digits of a price such as 0.0464.
-std::string price_text(double price) {
-  const std::string cents = fmt::format("{:.2f}", price);
-  const std::string shortest = fmt::format("{}", price);
-  return shortest.size() > cents.size() ? shortest : cents;
 }
 
 std::string gpu_finding(const std::vector<TaskCost>& costs) {
@@ -77,10 +78,8 @@ Names break_even_findings(const scaling::Analysis& analysis) {
 TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
   std::vector<Cells> rows;
   for (const auto& [task, cost] : costs) {
-    const std::string sizes = cheaper_sizes(cost);
-    const std::string never = cost.level ? "about level" : "at no size";
-    rows.push_back({text_cell(task->title), text_cell(sizes.empty() ? never : sizes),
-                    size_cell(cost.largest->size), number_cell(cost.largest->speedup, ratio_text),
+    rows.push_back({text_cell(task->title), cheaper_cell(cost), size_cell(cost.largest->size),
+                    number_cell(cost.largest->speedup, ratio_text),
                     number_cell(needed / *cost.largest->speedup, ratio_text)});
   }
   return table_of("The cost of a job on the GPU, which breaks even at " + ratio_text(needed),
@@ -89,6 +88,12 @@ TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
 }
 
 }  // namespace
+
+Cell cheaper_cell(const GpuCost& cost) {
+  const std::string sizes = cheaper_sizes(cost);
+  const std::string never = cost.level ? "about level" : "at no size";
+  return text_cell(sizes.empty() ? never : sizes);
+}
 
 void add_prices(Draft& draft) {
   if (draft.tasks.empty()) {
@@ -102,7 +107,12 @@ void add_prices(Draft& draft) {
         costs.push_back({&task, std::move(*cost)});
       }
     }
-    findings.push_back(gpu_finding(costs));
+    // For a task that has items, their table says it.
+    if (costs.empty() || std::ranges::any_of(costs, [](const TaskCost& one) {
+          return !(one.cost.largest->items > 0);
+        })) {
+      findings.push_back(gpu_finding(costs));
+    }
     draft.begin_section("Prices");
     draft.add(costs_table(costs, *needed));
   }

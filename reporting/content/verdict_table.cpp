@@ -32,6 +32,12 @@ Cell speedup_cell(const VerdictRow& row) {
                    row.speedup};
 }
 
+Cell repaid_cell(const VerdictRow& row) {
+  return row.repaid_after
+             ? Formatted{counted(*row.repaid_after, "call"), static_cast<double>(*row.repaid_after)}
+             : Cell();
+}
+
 enum class Missing : std::uint8_t { Cpu, CommonSize, Gpu, ValidGpu };
 
 Missing what_is_missing(const JudgedTask& task) {
@@ -64,7 +70,7 @@ Cells comparison_cells(const JudgedTask& task) {
   const Winner winner = task.compared.back()->winner.value_or(Winner::Tie);
   const char* const side = winner == Winner::Gpu ? "GPU" : "CPU";
   return {text_cell(winner == Winner::Tie ? "tie" : side), text_cell(winning_sizes(task.compared)),
-          speedup_cell(peak), size_cell(peak.size)};
+          speedup_cell(peak), size_cell(peak.size), repaid_cell(peak)};
 }
 
 Cells cpu_cells(const JudgedTask& task) {
@@ -73,19 +79,43 @@ Cells cpu_cells(const JudgedTask& task) {
     return {text_cell("none")};
   }
   return {row->cpu_variant, number_cell(row->cpu_ms, time_text), size_cell(row->size),
-          number_cell(ratio_of(row->sequential_ms, row->cpu_ms), ratio_text)};
+          number_cell(ratio_of(row->sequential_ms, row->cpu_ms), ratio_text), repaid_cell(*row)};
 }
 
-/// The subtitle names the machines, if all the tasks have the same.
+/// Where the best variants of the two sides differ in it.
+std::vector<std::string> equal_precision_lines(const Draft& draft) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> lines;
+  for (const auto& [precision, verdict] : draft.analysis.at_equal_precision) {
+    std::vector<std::string> outcomes;
+    for (const JudgedTask& task : draft.tasks) {
+      const Rows<VerdictRow> compared = where(task.own(verdict.sizes), &VerdictRow::speedup);
+      if (compared.empty() || !last_where(task.compared, &VerdictRow::differ_in_precision)) {
+        continue;
+      }
+      const scaling::Combination& parameters =
+          scaling::facts_of(draft.analysis.tasks, task.key.task).parameters;
+      const std::string name = draft.rows_subject().empty() ? task.name : settings_text(parameters);
+      outcomes.push_back(winning_sizes(compared) + (draft.tasks.size() > 1 ? " for " + name : ""));
+    }
+    if (!outcomes.empty()) {
+      lines.push_back(fmt::format("With both sides in {}, the GPU wins {}.", name_of(precision),
+                                  listed(outcomes, most_named)));
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
 std::string row_title(const Draft& draft, const JudgedTask& task) {
   const bool same_machines = std::ranges::all_of(draft.tasks, [&task](const JudgedTask& other) {
     return other.key.machine == task.key.machine &&
            (other.key.gpu_machine == task.key.gpu_machine || other.compared.empty());
   });
-  return same_machines ? draft.task_title(task.key.task) : task.title;
+  return draft.row_title(task.key.task,
+                         same_machines ? draft.task_title(task.key.task) : task.title);
 }
-
-}  // namespace
 
 std::string slower_text(double speedup) {
   const double times = 1 / speedup;
@@ -133,10 +163,14 @@ TableBlock other_comparisons(const Draft& draft) {
     for (const auto& [model, part] : analysis.by_gpu_model) {
       add(model, part);
     }
+    for (const auto& [precision, part] : analysis.at_equal_precision) {
+      add(fmt::format("Both in {}", name_of(precision)), part);
+    }
     add("One GPU", analysis.one_gpu);
     add("Several GPUs", analysis.several_gpus);
   }
-  return table_of("Other comparisons", {"Task", "Compared", "The GPU wins", "Top speedup", "With"},
+  return table_of("Other comparisons",
+                  {draft.rows_heading(), "Compared", "The GPU wins", "Top speedup", "With"},
                   std::move(rows));
 }
 
@@ -159,12 +193,20 @@ void add_verdict_table(Draft& draft) {
       compared
           ? table_of(
                 "Is the GPU worth it?",
-                {"Task", "Winner", "The GPU wins", "Top speedup", "At size"}, std::move(rows),
+                {draft.rows_heading(), "Winner", "The GPU wins", "Top speedup", "At size",
+                 "Repaid after"},
+                std::move(rows),
                 {"The winner is at the largest size compared. Speedups are over the best CPU."})
           : table_of("The CPU's best, with no GPU to compare",
-                     {"Task", "Best CPU", "Time", "At size", "Over Sequential"}, std::move(rows));
-  block.subtitle = sides_text(draft);
+                     {draft.rows_heading(), "Best CPU", "Time", "At size", "Over Sequential",
+                      "Repaid after"},
+                     std::move(rows));
+  block.subtitle = draft.rows_subject() + sides_text(draft);
+  if (block.table.columns().back() == "Repaid after") {
+    block.notes.emplace_back("Repaid: the faster code at that size has made up for its prepare.");
+  }
   draft.answer(std::move(block));
+  draft.answer(equal_precision_lines(draft));
   draft.answer(not_compared_lines(others));
 }
 

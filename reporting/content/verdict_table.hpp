@@ -8,6 +8,9 @@
 
 namespace gpubench::reporting {
 
+/// For a table whose subtitle names the machines, if all the tasks have the same.
+[[nodiscard]] std::string row_title(const Draft& draft, const JudgedTask& task);
+
 /// "about 240× slower", for a speedup under 1.
 [[nodiscard]] std::string slower_text(double speedup);
 

@@ -1,4 +1,4 @@
-// Whether a GPU is worth it for each task: a headline, up to three supporting lines, and a chart.
+// Whether a GPU is worth it for each task: a headline, a few supporting lines, and a chart.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -105,6 +105,23 @@ std::string reuse_text(const Rows<VerdictRow>& compared) {
       lost->reuse_variant == lost->gpu_variant ? "" : ", with " + name_text(lost->reuse_variant));
 }
 
+// What the best variants spent once on their resident data.
+std::string prepare_text(const VerdictRow& row) {
+  std::vector<std::string> times;
+  for (const auto& [variant, ms] : {std::pair(row.gpu_variant, row.gpu_phases.prepare_ms),
+                                    std::pair(row.cpu_variant, row.cpu_prepare_ms)}) {
+    if (ms) {
+      times.push_back(fmt::format("{} for {}", time_text(*ms), name_text(variant)));
+    }
+  }
+  if (times.empty()) {
+    return "";
+  }
+  return fmt::format(
+      "At size {}, prepare takes {}, which is in no median{}.", size_text(row.size), listed(times),
+      row.repaid_after ? " and is repaid after " + counted(*row.repaid_after, "call") : "");
+}
+
 // Of the best variant's family if that ran on several worker counts, or else of any on the CPU.
 std::string scaling_text(const scaling::Analysis& analysis, const VerdictRow& best) {
   const Rows<ScalingRow> rows = where(all_of(analysis.scaling), [&](const ScalingRow& row) {
@@ -169,7 +186,8 @@ VerdictBlock judge_both(const JudgedTask& task, const CrossoverRow& crossover) {
                       ? fmt::format("at best it is {} than", slower_text(*peak.speedup))
                       : "at most " + ratio_text(*peak.speedup)),
       winner == Winner::Gpu ? Tone::gpu : unless_gpu,
-      {peak_text(peak), other_sizes_text(task.compared), reuse_text(task.compared)}};
+      {peak_text(peak), other_sizes_text(task.compared), reuse_text(task.compared),
+       prepare_text(peak)}};
 }
 
 VerdictBlock verdict_of(const Draft& draft, const JudgedTask& task) {
@@ -182,7 +200,7 @@ VerdictBlock verdict_of(const Draft& draft, const JudgedTask& task) {
                     last_where(task.cases, on_gpu) ? "No GPU result can be compared" : "No GPU ran",
                     name_text(cpu->cpu_variant), time_text(*cpu->cpu_ms), size_text(cpu->size));
     verdict.lines = {missing_gpu_text(draft, task), gain_text(task.sizes),
-                     scaling_text(draft.analysis, *cpu)};
+                     scaling_text(draft.analysis, *cpu), prepare_text(*cpu)};
   } else if (const VerdictRow* gpu = last_where(task.sizes, &VerdictRow::gpu_ms)) {
     verdict.headline =
         fmt::format("No CPU result can be compared. The best GPU variant is {}: {} at size {}.",

@@ -45,6 +45,9 @@ Figure trimmed(Figure figure) {
     std::stable_partition(all.begin(), all.end(), std::not_fn(&Series::hidden));
     all.resize(most_series);
   }
+  if (figure.is_map) {
+    return figure;  // A band that is left out would read as a size that was not measured.
+  }
   std::size_t shown = 0;
   bool any_thinned = false;
   for (Series& series : all) {

@@ -55,6 +55,8 @@ struct Figure {
   std::vector<Mark> marks;
   /// With labels here it is a chart of stacked bars, in which point i of a series lies on bar i.
   std::vector<std::string> bars;
+  /// Its points are then bands in place of that: on bar `y`, from `low` to `high`, labelled `x`.
+  bool is_map = false;
 };
 
 /// Leaves what can be drawn and read: finite points, and a bounded number of them and of series.

@@ -9,6 +9,7 @@
 #include "reporting/text/text.hpp"
 #include "reporting/writers/latex.hpp"
 #include "reporting/writers/markdown.hpp"
+#include "reporting/writers/terminal.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -56,16 +57,24 @@ std::string deliver(const std::vector<LatexPart>& parts, const fs::path& folder)
   return "";
 }
 
+bool is_for_people(ExportFormat format) {
+  return format != ExportFormat::Json && format != ExportFormat::JsonMedians;
+}
+
+std::string deliver(const Document& document, ExportFormat format, const fs::path& path) {
+  if (format == ExportFormat::Latex) {
+    return deliver(latex_parts(document), path);
+  }
+  return deliver(format == ExportFormat::Text ? answer_text(document) : markdown(document), path);
+}
+
 }  // namespace
 
 std::string export_results(ExportFormat format, const fs::path& path,
                            const scaling::Results& results, const scaling::Analysis& analysis) {
   const Document document = document_of(results, analysis);
-  if (format == ExportFormat::Latex) {
-    return deliver(latex_parts(document), path);
-  }
-  if (format == ExportFormat::Markdown) {
-    return deliver(markdown(document), path);
+  if (is_for_people(format)) {
+    return deliver(document, format, path);
   }
   return deliver(format == ExportFormat::Json
                      ? benchmark_json(results, analysis, document.caveat_texts())
@@ -75,13 +84,8 @@ std::string export_results(ExportFormat format, const fs::path& path,
 
 std::string export_comparison(ExportFormat format, const fs::path& path,
                               const scaling::Comparison& comparison, const Document& document) {
-  if (format == ExportFormat::Latex) {
-    return deliver(latex_parts(document), path);
-  }
-  return deliver(format == ExportFormat::Markdown
-                     ? markdown(document)
-                     : benchmark_json(comparison, document.caveat_texts()),
-                 path);
+  return is_for_people(format) ? deliver(document, format, path)
+                               : deliver(benchmark_json(comparison, document.caveat_texts()), path);
 }
 
 }  // namespace gpubench::reporting

@@ -10,7 +10,7 @@ namespace gpubench::reporting {
 
 struct Document;
 
-enum class ExportFormat { Markdown, Json, JsonMedians, Latex };
+enum class ExportFormat { Text, Markdown, Json, JsonMedians, Latex };
 
 // Each writes to `path`, which for LaTeX is a folder, and returns nothing. With the path "-" it
 // writes no file and returns the text for stdout, LaTeX being one whole document then.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reporting/store/layout.hpp"
+#include "scaling/payoff.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -59,6 +60,14 @@ Columns<scaling::SummaryRow> case_and_spread() {
 Table summary(std::string name, const std::vector<scaling::SummaryRow>& rows,
               const Analysis& analysis) {
   using Row = scaling::SummaryRow;
+  Columns<Row> of_workloads;
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.problem.items.has_value(); })) {
+    of_workloads = {{"PrepareMs", [](const Row& row) { return row.phases.prepare_ms; }},
+                    {"ItemsPerSecond", [](const Row& row) {
+                       return scaling::items_per_second(row.problem.items,
+                                                        scaling::valid_median(&row));
+                     }}};
+  }
   return {std::move(name), rows,
           joined<Row>({case_and_spread(),
                        {{"SpeedupVsSequential", &Row::speedup_vs_sequential},
@@ -70,7 +79,8 @@ Table summary(std::string name, const std::vector<scaling::SummaryRow>& rows,
                         {"Throughput", &Row::throughput},
                         {"ThroughputUnit", &Row::throughput_unit},
                         {"Machine", &Row::machine},
-                        precision<Row>(analysis)}})};
+                        precision<Row>(analysis)},
+                       of_workloads})};
 }
 
 Table parallel1(const Analysis& analysis) {
@@ -204,20 +214,29 @@ Columns<Row> with_machines(Columns<Row> columns, const Analysis& analysis) {
 Table verdict(const Analysis& analysis) {
   using Row = scaling::VerdictRow;
   const auto winner = [](const Row& row) { return row.winner ? winner_name(*row.winner) : ""; };
+  Columns<Row> of_prepare;
+  if (std::ranges::any_of(analysis.cases, [](const scaling::SummaryRow& row) {
+        return row.phases.prepare_ms.has_value();
+      })) {
+    of_prepare = {{"CpuPrepareMs", &Row::cpu_prepare_ms},
+                  {"GpuPrepareMs", [](const Row& row) { return row.gpu_phases.prepare_ms; }},
+                  {"RepaidAfterCalls", &Row::repaid_after}};
+  }
   return {"verdict", analysis.verdict.sizes,
-          with_machines<Row>({{"TaskName", &Row::task},
-                              {"InputSize", &Row::size},
-                              {"BestCpuVariant", &Row::cpu_variant},
-                              {"BestCpuMs", &Row::cpu_ms},
-                              {"BestGpuVariant", &Row::gpu_variant},
-                              {"BestGpuMs", &Row::gpu_ms},
-                              {"Speedup", &Row::speedup},
-                              {"SpeedupLow", &Row::speedup_low},
-                              {"SpeedupHigh", &Row::speedup_high},
-                              {"Winner", winner},
-                              {"OverheadPercent", &Row::overhead_percent},
-                              {"BreakEvenReuse", &Row::break_even_reuse}},
-                             analysis)};
+          joined<Row>({with_machines<Row>({{"TaskName", &Row::task},
+                                           {"InputSize", &Row::size},
+                                           {"BestCpuVariant", &Row::cpu_variant},
+                                           {"BestCpuMs", &Row::cpu_ms},
+                                           {"BestGpuVariant", &Row::gpu_variant},
+                                           {"BestGpuMs", &Row::gpu_ms},
+                                           {"Speedup", &Row::speedup},
+                                           {"SpeedupLow", &Row::speedup_low},
+                                           {"SpeedupHigh", &Row::speedup_high},
+                                           {"Winner", winner},
+                                           {"OverheadPercent", &Row::overhead_percent},
+                                           {"BreakEvenReuse", &Row::break_even_reuse}},
+                                          analysis),
+                       of_prepare})};
 }
 
 Table crossover(const Analysis& analysis) {

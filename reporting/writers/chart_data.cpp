@@ -53,10 +53,11 @@ std::string mark_json(const Mark& mark) {
 }  // namespace
 
 std::string figure_json(const Figure& figure) {
-  return fmt::format(R"({{"title":{},"slug":"{}","x":{},"y":{},"bars":{},"marks":{},"series":{}}})",
-                     json_text(figure.title), slug(figure.title), axis_json(figure.x),
-                     axis_json(figure.y), json_list(figure.bars, json_text),
-                     json_list(figure.marks, mark_json), json_list(figure.series, series_json));
+  return fmt::format(
+      R"({{"title":{},"slug":"{}","x":{},"y":{},"bars":{},"isMap":{},"marks":{},"series":{}}})",
+      json_text(figure.title), slug(figure.title), axis_json(figure.x), axis_json(figure.y),
+      json_list(figure.bars, json_text), figure.is_map, json_list(figure.marks, mark_json),
+      json_list(figure.series, series_json));
 }
 
 }  // namespace gpubench::reporting

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
 
+#include "reporting/document/table_block.hpp"
 #include "reporting/text/text.hpp"
 #include "reporting/text/words.hpp"
 
@@ -20,6 +22,7 @@ constexpr std::array dashes{"solid",      "dashed",         "densely dotted",
                             "dashdotted", "densely dashed", "dashdotdotted"};
 
 constexpr std::size_t most_ticks = 9;
+constexpr double tallest_cm = 21;
 
 // Latin-1 and Latin Extended-A, less the few letters that T1 cannot build; and the ellipsis.
 bool in_t1(char32_t code) {
@@ -104,21 +107,43 @@ std::string line_options(const Figure& figure) {
                      axis_label(figure.y), x_ticks(figure));
 }
 
-std::string bar_options(const Figure& figure) {
+/// The options for a row of each bar, the first at the top.
+std::string bar_rows(const Figure& figure) {
   std::vector<std::string> labels;
   labels.reserve(figure.bars.size());
   for (const std::string& bar : figure.bars) {
     labels.push_back("{" + latex_text(shortened(bar, 34)) + "}");
   }
+  const auto count = static_cast<double>(labels.size());
   return fmt::format(
-      "width=0.68\\linewidth, height={:.1f}cm, xbar stacked, bar width=9pt, area legend, "
-      "xmin=0,{}\n"
-      "  ymin=-0.7, ymax={}, y dir=reverse, ymajorgrids=false, max space between ticks=60pt, "
-      "xlabel={{{}}},\n"
-      "  ytick=data, yticklabels={{{}}}",
-      2.2 + 0.5 * static_cast<double>(labels.size()),
-      figure.y.quantity == Quantity::percent ? " xmax=100," : "",
-      static_cast<double>(labels.size()) - 0.3, axis_label(figure.y), fmt::join(labels, ","));
+      "width=0.68\\linewidth, height={:.1f}cm, area legend,\n"
+      "  ymin=-0.7, ymax={}, y dir=reverse, ymajorgrids=false,\n"
+      "  ytick={{{}}}, yticklabels={{{}}}",
+      std::min(2.2 + (0.5 * count), tallest_cm), count - 0.3,
+      fmt::join(indices(0, labels.size()), ","), fmt::join(labels, ","));
+}
+
+std::string bar_options(const Figure& figure) {
+  return fmt::format(
+      "{},\n  xbar stacked, bar width=9pt, xmin=0,{} max space between ticks=60pt, xlabel={{{}}}",
+      bar_rows(figure), figure.y.quantity == Quantity::percent ? " xmax=100," : "",
+      axis_label(figure.y));
+}
+
+std::string map_options(const Figure& figure) {
+  return fmt::format("{},\n  xmode=log, enlarge x limits=false, xlabel={{{}}},\n  {}",
+                     bar_rows(figure), axis_label(figure.x), x_ticks(figure));
+}
+
+/// An empty line parts one rectangle from the next.
+std::string band_plot(const Series& series) {
+  std::string text =
+      fmt::format("\\addplot[draw=none, fill={}] coordinates {{\n", colour(series.style));
+  for (const Point& band : series.points) {
+    text += fmt::format("  ({0:.6g},{2:g}) ({1:.6g},{2:g}) ({1:.6g},{3:g}) ({0:.6g},{3:g})\n\n",
+                        band.low, band.high, band.y - 0.35, band.y + 0.35);
+  }
+  return text + "};\n";
 }
 
 std::string line_plot(const Series& series) {
@@ -183,11 +208,13 @@ std::string latex_text(std::string_view text) {
 
 std::string pgfplots_picture(const Figure& figure) {
   const bool bars = !figure.bars.empty();
-  std::string text = fmt::format("\\begin{{tikzpicture}}\n\\begin{{axis}}[gpubench, {}]\n",
-                                 bars ? bar_options(figure) : line_options(figure));
+  const auto options = figure.is_map ? map_options : bars ? bar_options : line_options;
+  const auto plot = figure.is_map ? band_plot : bars ? bar_plot : line_plot;
+  std::string text =
+      fmt::format("\\begin{{tikzpicture}}\n\\begin{{axis}}[gpubench, {}]\n", options(figure));
   for (const Series& series : figure.series) {
     if (!series.hidden) {
-      text += bars ? bar_plot(series) : line_plot(series);
+      text += plot(series);
       text += fmt::format("\\addlegendentry{{{}}}\n", latex_text(series.name));
     }
   }

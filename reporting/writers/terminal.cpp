@@ -68,6 +68,17 @@ std::string last_screen(const Document& document, const Terminal& terminal) {
 
 }  // namespace
 
+std::string answer_text(const Document& document) {
+  std::string text;
+  for (const Block& block : document.answer) {
+    text += block_text(block, {});
+  }
+  for (const WordedCaveat& caveat : document.caveats) {
+    text += paragraph(caveat.text(), {}, TextStyle::plain, "! ");
+  }
+  return text.erase(0, text.find_first_not_of('\n'));
+}
+
 std::string terminal_text(const Document& document, const Terminal& terminal) {
   std::vector<Section> sections = document.sections_up_to(Detail::brief);
   std::ranges::reverse(sections);

@@ -2,8 +2,8 @@
 
 # <gpubench/workload.hpp> is the parts of cpp/ in one file, so that it can be copied anywhere.
 set(text "#pragma once\n")
-foreach(part preface basics layout members values reply errors rule validation device timing
-             workload)
+foreach(part preface basics layout members values reply errors parameters resident rule
+             validation device variant timing workload)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cpp/${part}.hpp)
   file(READ cpp/${part}.hpp part_text)
   string(REGEX REPLACE "#pragma once\n|#include \"[a-z]+\\.hpp\"\n" "" part_text "${part_text}")

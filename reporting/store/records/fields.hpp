@@ -69,6 +69,9 @@ struct SampleFields {
     visit("Foreign", sample.foreign);
     visit("SourceFile", sample.source_file);
     visit("Round", sample.round, AsNumberIfAny{});
+    visit("PrepareMs", sample.phases.prepare_ms);
+    visit("ResidentBytes", sample.problem.resident_bytes, AsAmount{});
+    visit("ItemsPerCall", sample.problem.items, AsAmount{});
   }
 
   /// Files from before 2.0 do not say who timed a row. gpubench gave each of its own a run and a

@@ -141,7 +141,7 @@ class Inference {
   scaling::FactsByTask finish() {
     for (const auto& [task, precisions] : precisions_) {
       scaling::TaskFacts& facts = tasks_[task];
-      if (precisions.contains(scaling::Precision::Tf32)) {
+      if (precisions.contains(scaling::Precision::Tf32) && !facts.gpu_precision) {
         facts.precision = scaling::Precision::Tf32;
         facts.checksum_tolerance =
             std::max(facts.checksum_tolerance, scaling::tf32_checksum_tolerance);

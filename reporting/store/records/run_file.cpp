@@ -36,7 +36,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ReferenceFault, {{ReferenceFault::Unrepeatable, "un
                                               {ReferenceFault::AllNan, "all_nan"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NearMiss, tolerance, absolute_tolerance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskFacts, throughput_unit, size_unit, limit,
-                                                checksum_tolerance, precision)
+                                                checksum_tolerance, precision, gpu_precision,
+                                                workload, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CpuRecord, model, logical_cpus, physical_cores,
                                                 usable_cpus, usable_cores, packages, l1d_bytes,
                                                 l2_bytes, l3_bytes, fast_cores, quota_cpus)

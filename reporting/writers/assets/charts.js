@@ -123,8 +123,9 @@ function lineOptions(figure) {
 // Chart.js clips a label at half the chart's width, so a narrow chart gives it two lines.
 function barLabel(index) {
   const label = this.getLabelForValue(index);
-  const comma = label.indexOf(", ");
-  return this.chart.width < 420 && comma > 0 ? [label.slice(0, comma), label.slice(comma + 2)] : label;
+  const comma = label.indexOf(",");
+  const lines = [label.slice(0, comma), label.slice(comma + 1).trim()];
+  return this.chart.width < 420 && comma > 0 ? lines : label;
 }
 
 function barOptions(figure) {
@@ -140,7 +141,38 @@ function barOptions(figure) {
   };
 }
 
+function bandDataset(series) {
+  const data = series.points.map(([first, y, low, high]) => ({ x: [low, high], y, first }));
+  return { ...barDataset(series), data, grouped: false, borderWidth: 0, minBarLength: 2 };
+}
+
+// Powers of two, as few as leave room for their labels.
+function binaryTicks({ min, max, chart }) {
+  const step = Math.ceil((Math.log2(max / min) * 110) / chart.width);
+  const ticks = [];
+  for (let power = Math.ceil(Math.log2(min)); 2 ** power <= max; power += step) {
+    ticks.push({ value: 2 ** power });
+  }
+  return ticks;
+}
+
+function mapOptions(figure) {
+  const edges = figure.series.flatMap(({ points }) => points.flatMap((point) => point.slice(2)));
+  const x = { ...axisOptions(figure.x), min: Math.min(...edges), max: Math.max(...edges) };
+  x.afterBuildTicks = (scale) => (scale.ticks = binaryTicks(scale));
+  const label = ({ dataset, raw }) => `${dataset.label} from ${formats.count(raw.first)}`;
+  return {
+    indexAxis: "y",
+    scales: { x, y: { grid: { display: false }, ticks: { autoSkip: false, callback: barLabel } } },
+    plugins: { legend: { display: false }, tooltip: { callbacks: { label } } },
+  };
+}
+
 function chartConfig(figure) {
+  if (figure.isMap) {
+    const data = { labels: figure.bars, datasets: figure.series.map(bandDataset) };
+    return { type: "bar", data, options: mapOptions(figure), plugins: [paper, bandLabels] };
+  }
   if (figure.bars.length) {
     const data = { labels: figure.bars, datasets: figure.series.map(barDataset) };
     return { type: "bar", data, options: barOptions(figure), plugins: [paper] };

@@ -64,7 +64,10 @@ function imageOf(figure) {
     title: { display: true, text: figure.title, font: { size: 16 }, padding: { bottom: 26 } },
     legend: { position: "bottom", labels: { usePointStyle: true, padding: 14 } },
   });
-  const canvas = Object.assign(document.createElement("canvas"), { width: 900, height: 560 });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: 900,
+    height: Math.max(560, 160 + 20 * figure.bars.length),
+  });
   const chart = new Chart(canvas, config);
   const image = chart.toBase64Image();
   chart.destroy();
@@ -80,6 +83,7 @@ for (const element of document.querySelectorAll("figure")) {
   const figure = JSON.parse(element.querySelector("script").textContent);
   if (figure.bars.length) element.style.setProperty("--bars", figure.bars.length);
   element.classList.toggle("bars", figure.bars.length > 0);
+  element.classList.toggle("wide", figure.isMap);
   const chart = new Chart(element.querySelector("canvas"), chartConfig(figure));
   buildLegend(element.querySelector(".legend"), figure, chart);
   element.querySelector("figcaption").append(button("link", "Save PNG", () => save(figure)));

@@ -57,3 +57,19 @@ const markAt = (mark) => ({
     ctx.restore();
   },
 });
+
+// The first size of each band of a map, where it fits.
+const bandLabels = {
+  id: "bandLabels",
+  afterDatasetDraw({ ctx, data }, { index, meta }) {
+    ctx.save();
+    ctx.fillStyle = "#fff";
+    ctx.font = `600 12px ${Chart.defaults.font.family}`;
+    ctx.textBaseline = "middle";
+    meta.data.forEach((band, i) => {
+      const text = formats.count(data.datasets[index].data[i].first);
+      if (ctx.measureText(text).width + 8 < band.width) ctx.fillText(text, band.base + 4, band.y);
+    });
+    ctx.restore();
+  },
+};

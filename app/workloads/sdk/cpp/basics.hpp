@@ -13,11 +13,14 @@ namespace gpubench {
 
 enum class Effort { unknown, textbook, tuned, library };
 
+enum class Precision { fp64, fp32, tf32, fp16, bf16 };
+
 /// What may be set for one variant, as in `workload.gpu("half", function).tolerance = 1e-2`.
 struct VariantSettings {
   std::optional<double> tolerance;  ///< These two replace the workload's.
   std::optional<double> absolute_tolerance;
-  std::string device;  ///< Names a GPU that gpubench cannot see in use.
+  std::string device;                  ///< Names a GPU that gpubench cannot see in use.
+  std::optional<Precision> precision;  ///< What it computes in, which sets its tolerance.
 };
 
 /// Throw it in a variant that cannot run on this machine. Its text is the reason.

@@ -7,6 +7,7 @@
 #include <locale>
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace gpubench::detail {
 
@@ -17,6 +18,27 @@ std::string text_of(int digits, const Pieces&... pieces) {
   text.precision(digits);
   (text << ... << pieces);
   return text.str();
+}
+
+inline bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
+
+inline std::string json_text(const std::string& value) {
+  std::string quoted = "\"";
+  for (const char letter : value) {
+    quoted += letter == '"' || letter == '\\' ? "\\" : "";
+    quoted += is_control(letter) ? ' ' : letter;
+  }
+  return quoted + '"';
+}
+
+/// Of whole numbers, or of texts that are JSON already.
+template <class Item>
+std::string json_list(const std::vector<Item>& items) {
+  std::string list;
+  for (const Item& item : items) {
+    list += text_of(0, list.empty() ? "" : ",", item);
+  }
+  return '[' + list + ']';
 }
 
 /// One JSON object.
@@ -31,14 +53,7 @@ class Reply {
   }
   Reply& whole(const char* key, std::uint64_t value) { return json(key, std::to_string(value)); }
   Reply& flag(const char* key, bool value) { return json(key, value ? "true" : "false"); }
-  Reply& text(const char* key, const std::string& value) {
-    std::string quoted = "\"";
-    for (const char letter : value) {
-      quoted += letter == '"' || letter == '\\' ? "\\" : "";
-      quoted += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-    return json(key, quoted + '"');
-  }
+  Reply& text(const char* key, const std::string& value) { return json(key, json_text(value)); }
   [[nodiscard]] std::string line() const { return '{' + fields_ + '}'; }
 
  private:

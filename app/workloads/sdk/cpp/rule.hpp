@@ -8,6 +8,7 @@
 // The Python module has the same rule, and docs/validation.md defines `scale`.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -18,6 +19,7 @@
 #include <string>
 #include <vector>
 
+#include "basics.hpp"
 #include "layout.hpp"
 #include "reply.hpp"
 
@@ -98,6 +100,7 @@ inline std::string element_text(const Numbers& part, std::size_t index) {
 struct Tolerances {
   std::optional<double> relative;
   std::optional<double> absolute;
+  Precision computed_in = Precision::fp64;  ///< It counts where it is coarser than the reference.
 };
 
 /// The error of a stray NaN or infinity.
@@ -112,15 +115,19 @@ struct Errors {
   double largest_distance = 0;   ///< Among the wrong elements.
 };
 
-inline double default_tolerance(const Layout& layout) {
-  return layout.scalar_width() == 4 ? 1e-4 : 5e-9;
+inline std::size_t coarser_of(const Layout& layout, Precision computed_in) {
+  const Precision stored = layout.scalar_width() == 4 ? Precision::fp32 : Precision::fp64;
+  return static_cast<std::size_t>(std::max(stored, computed_in));
 }
 
-inline double epsilon_of(const Layout& layout) {
-  if (!layout.is_floating()) {
-    return 0;
-  }
-  return layout.scalar_width() == 4 ? 0x1p-23 : 0x1p-52;
+inline double default_tolerance(const Layout& layout, Precision computed_in) {
+  constexpr std::array tolerances{5e-9, 1e-4, 5e-3, 1e-2, 5e-2};
+  return tolerances.at(coarser_of(layout, computed_in));
+}
+
+inline double epsilon_of(const Layout& layout, Precision computed_in) {
+  constexpr std::array epsilons{0x1p-52, 0x1p-23, 0x1p-10, 0x1p-10, 0x1p-7};
+  return layout.is_floating() ? epsilons.at(coarser_of(layout, computed_in)) : 0;
 }
 
 /// 0 for NaN and infinity.
@@ -213,8 +220,9 @@ void visit_differences(const Numbers& got, const Numbers& reference, Visit visit
 /// What one pass over both arrays shows of the reference.
 class Extent {
  public:
-  Extent(const Numbers& got, const Numbers& reference) : typical_(typical_size(reference)) {
-    const double own_rounding = own_roundings * epsilon_of(reference);
+  Extent(const Numbers& got, const Numbers& reference, double epsilon)
+      : typical_(typical_size(reference)) {
+    const double own_rounding = own_roundings * epsilon;
     visit_differences(got, reference, [&](std::size_t /*index*/, Difference difference) {
       const auto [distance, size] = difference;
       largest_ = std::max(largest_, size);
@@ -284,12 +292,14 @@ class Extent {
 };
 
 inline Errors compare_numbers(const Numbers& got, const Numbers& reference, Tolerances given) {
-  Errors errors{reference.is_floating() ? given.relative.value_or(default_tolerance(reference))
-                                        : 0};
-  const Extent extent(got, reference);
+  Errors errors{reference.is_floating()
+                    ? given.relative.value_or(default_tolerance(reference, given.computed_in))
+                    : 0};
+  const double epsilon = epsilon_of(reference, given.computed_in);
+  const Extent extent(got, reference, epsilon);
   const double scale = extent.scale();
   const double absolute = given.absolute.value_or(0);
-  const double rounding = std::min(2 * epsilon_of(reference) * extent.largest(), scale / 100);
+  const double rounding = std::min(2 * epsilon * extent.largest(), scale / 100);
   const double floor = absolute + (errors.tolerance > 0 ? rounding : 0);
   double worst = -1;
   visit_differences(got, reference, [&](std::size_t i, Difference difference) {

@@ -3,6 +3,7 @@
 // Times one variant's calls, from input in host memory to result in host memory.
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
@@ -21,8 +22,10 @@
 #include "device.hpp"
 #include "errors.hpp"
 #include "reply.hpp"
+#include "resident.hpp"
 #include "validation.hpp"
 #include "values.hpp"
+#include "variant.hpp"
 
 namespace gpubench::detail {
 
@@ -42,79 +45,6 @@ inline void mark(std::optional<Clock::time_point>& moment) {
     moment = Clock::now();
   }
 }
-
-/// The compiler must assume that `value` is read and changed here, so it keeps every call.
-template <class T>
-void escape(T& value) {
-  asm volatile("" : : "r"(&value) : "memory");
-}
-
-template <class Arguments>
-class Variant {
- public:
-  Variant(std::string variant_name, bool gpu, Effort variant_effort)
-      : name(std::move(variant_name)), on_gpu(gpu), effort(variant_effort) {}
-  Variant(const Variant&) = delete;
-  Variant& operator=(const Variant&) = delete;
-  virtual ~Variant() = default;
-
-  virtual void call(Arguments& arguments, std::uint64_t count) = 0;
-  /// Nothing from a function that returns void.
-  [[nodiscard]] virtual std::optional<Parts> result() const = 0;
-  virtual void drop_result() = 0;
-
-  const std::string name;
-  const bool on_gpu;
-  const Effort effort;
-  VariantSettings settings;
-};
-
-template <class Arguments, class Function>
-class VariantOf final : public Variant<Arguments> {
-  using Returned = decltype(std::apply(std::declval<Function&>(), std::declval<Arguments&>()));
-  // A reference, as to an output buffer that the variant keeps, is not copied.
-  using Kept = std::conditional_t<std::is_lvalue_reference_v<Returned> || std::is_void_v<Returned>,
-                                  std::add_pointer_t<Returned>, std::decay_t<Returned>>;
-
- public:
-  VariantOf(std::string variant_name, bool gpu, Effort variant_effort, Function function)
-      : Variant<Arguments>(std::move(variant_name), gpu, variant_effort),
-        function_(std::move(function)) {}
-
-  void call(Arguments& arguments, std::uint64_t count) override {
-    for (; count > 0; --count) {
-      result_.reset();
-      escape(arguments);
-      if constexpr (std::is_void_v<Returned>) {
-        std::apply(function_, arguments);
-      } else if constexpr (std::is_lvalue_reference_v<Returned>) {
-        result_ = &std::apply(function_, arguments);
-      } else {
-        result_.emplace(std::apply(function_, arguments));
-      }
-      escape(result_);
-      if (this->on_gpu) {
-        wait_for_device();
-      }
-    }
-  }
-
-  [[nodiscard]] std::optional<Parts> result() const override {
-    if constexpr (std::is_void_v<Returned>) {
-      return std::nullopt;
-    } else if constexpr (std::is_lvalue_reference_v<Returned>) {
-      return parts_of(*result_.value());
-    } else {
-      return parts_of(result_.value());
-    }
-  }
-
-  void drop_result() override { result_.reset(); }
-
- private:
-  Function function_;
-  std::optional<Kept> result_;
-};
 
 inline constexpr const char* input_path = "/dev/fd/5";
 inline constexpr const char* reference_path = "/dev/fd/6";
@@ -138,10 +68,9 @@ inline void shuffle_heap() {
   padding.resize(padding.size() / 2);
 }
 
-template <class Arguments>
-void read_input(Arguments& arguments) {
-  std::ifstream file(input_path, std::ios::binary);
-  if (!read_value(file, arguments)) {
+template <class T>
+void read_or_throw(std::istream& file, T& input) {
+  if (!read_value(file, input)) {
     throw Mistake("the input cannot be read back");
   }
 }
@@ -153,16 +82,48 @@ std::vector<Parts> parts_by_argument(const Arguments& arguments) {
 }
 
 /// One variant on one input. Its first call shows how the later ones must be timed.
-template <class Arguments>
+template <class Input>
 class Trial {
+  using Arguments = typename Signature<Input>::Arguments;
+
  public:
   explicit Trial(Variant<Arguments>& variant)
       : device(variant.on_gpu ? open_device() : ""), variant_(&variant) {
-    read_input(arguments_);
+    std::ifstream file(input_path, std::ios::binary);
+    for_each_argument([&](auto& argument, std::size_t position) {
+      offsets_[position] = file.tellg();
+      read_or_throw(file, argument);
+    });
+    const Clock::time_point start = Clock::now();
+    if (variant.prepare(arguments_)) {
+      if (variant.on_gpu) {
+        wait_for_device();
+      }
+      prepare_ms = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    }
   }
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
-  ~Trial() { variant_->drop_result(); }
+  ~Trial() {
+    variant_->drop_result();
+    variant_->drop_prepared();
+  }
+
+  /// Frees all but the resident arguments and what `prepare` made of them, until `reload`.
+  void unload() {
+    variant_->drop_result();
+    for_each_argument([](auto& argument, std::size_t position) {
+      if (!Signature<Input>::is_resident[position]) {
+        static_cast<void>(std::exchange(argument, {}));
+      }
+    });
+  }
+
+  void reload() {
+    restore_arguments();
+    calls_ = 0;
+    changes_input_ = is_restored_ = false;
+  }
 
   Reply run(std::uint64_t count) {
     // Restoring a large input can take far longer than a short call.
@@ -192,7 +153,7 @@ class Trial {
   void restore() {
     if (changes_input_ && calls_ > 1) {
       variant_->drop_result();
-      read_input(arguments_);
+      restore_arguments();
       is_restored_ = true;
     }
   }
@@ -255,8 +216,25 @@ class Trial {
   }
 
   const std::string device;
+  std::optional<double> prepare_ms;
 
  private:
+  template <class Visit>
+  void for_each_argument(Visit visit) {
+    std::size_t position = 0;
+    std::apply([&](auto&... each) { (visit(each, position++), ...); }, arguments_);
+  }
+
+  /// What `prepare` made may point into the resident ones, which the variant then never gets.
+  void restore_arguments() {
+    std::ifstream file(input_path, std::ios::binary);
+    for_each_argument([&](auto& argument, std::size_t position) {
+      if (!(prepare_ms && Signature<Input>::is_resident[position])) {
+        read_or_throw(file.seekg(offsets_[position]), argument);
+      }
+    });
+  }
+
   struct Times {
     std::uint64_t calls = 0;
     Clock::duration whole{};
@@ -268,7 +246,7 @@ class Trial {
   bool overwrite_result() {
     const std::optional<Parts> result = variant_->result();
     for (const Part& part : result.value_or(Parts{})) {
-      if (part.is_numeric() && part.count > 0) {
+      if (part.is_numeric() && part.count > 0 && !part.is_key) {
         std::memset(const_cast<char*>(part.data), poison_of(part), part.bytes());
       } else {
         change_numbers({part}, [](char* bytes, const Layout& layout) {
@@ -284,7 +262,7 @@ class Trial {
     variant_->drop_result();
     const bool is_restored = std::exchange(is_restored_, false);
     if ((changes_input_ && !is_restored) || overwrites) {  // The result may be a view of the input.
-      read_input(arguments_);
+      restore_arguments();
     }
     marks = {variant_->on_gpu, std::nullopt, std::nullopt};
     const Clock::time_point start = Clock::now();
@@ -304,6 +282,7 @@ class Trial {
 
   Variant<Arguments>* variant_;
   Arguments arguments_{};
+  std::array<std::streampos, std::tuple_size_v<Arguments>> offsets_{};
   std::uint64_t calls_ = 0;
   bool changes_input_ = false;
   bool is_restored_ = false;

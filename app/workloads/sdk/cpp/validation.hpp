@@ -48,6 +48,9 @@ inline std::vector<Numbers> numbers_in(const Part& part, const Part& like) {
 template <class Change>
 void change_numbers(const Parts& parts, Change change) {
   for (const Part& part : parts) {
+    if (part.is_key) {
+      continue;
+    }
     std::vector<Numbers> all = numbers_in(part, part);
     if (all.empty() && part.bytes() > 0) {
       all.push_back({part, part.data, part.width});
@@ -109,6 +112,9 @@ class Comparison {
     if (same_bytes(got, reference)) {
       return "";
     }
+    if (got.is_key) {
+      return name + " is a map's key that the reference does not have there";
+    }
     if (got.count != reference.count) {
       return text_of(0, name, " has ", got.count, " elements, and the reference ", reference.count);
     }
@@ -153,7 +159,8 @@ class Comparison {
         }
       }
     }
-    return {tolerances_.relative, epsilon_of(reference) * *largest_float_};
+    return {tolerances_.relative, epsilon_of(reference, tolerances_.computed_in) * *largest_float_,
+            tolerances_.computed_in};
   }
 
   void add(const Numbers& got, const Numbers& reference, const std::string& name,
@@ -164,8 +171,10 @@ class Comparison {
       return;
     }
     if (reference.is_floating() && errors.passing_tolerance < unmeasurable) {
-      whole_.tolerance = std::max(
-          whole_.tolerance, errors.tolerance > 0 ? errors.tolerance : default_tolerance(reference));
+      whole_.tolerance =
+          std::max(whole_.tolerance, errors.tolerance > 0
+                                         ? errors.tolerance
+                                         : default_tolerance(reference, tolerances_.computed_in));
       whole_.passing_tolerance = std::max(whole_.passing_tolerance, errors.passing_tolerance);
     } else if (reference.width <= 2 && errors.largest_distance < unmeasurable) {
       // Integers of 8 or 16 bits are pixels or samples. Wider ones are counts or indexes.

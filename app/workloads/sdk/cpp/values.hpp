@@ -23,6 +23,7 @@ struct Part : Layout {
   const char* data = nullptr;
   const Members* members = nullptr;  ///< Of structs; these are not stored.
   bool may_have_padding = false;
+  bool is_key = false;  ///< Of a map, so it must be equal, and is never overwritten.
 };
 using Parts = std::vector<Part>;
 
@@ -32,7 +33,8 @@ struct Element {
     // In the class itself, this would make Clang report an error at each use too.
     static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
                   "gpubench: inputs and results must be in host memory, as numbers, plain structs, "
-                  "containers with data() and size(), or pairs and tuples of these");
+                  "containers with data() and size(), maps, pairs and tuples of these, or "
+                  "structs that list such members in `auto members() { return std::tie(a, b); }`");
     return {{kind_of<T>(), sizeof(T), count},
             static_cast<const char*>(data),
             &members_of<T>(),
@@ -65,17 +67,30 @@ struct IsResizable : std::false_type {};
 template <class T>
 struct IsResizable<T, std::void_t<decltype(std::declval<T&>().resize(1))>> : std::true_type {};
 
+template <class T, class = void>
+struct IsMap : std::false_type {};
+template <class T>
+struct IsMap<T, std::void_t<typename T::key_type, typename T::mapped_type>> : std::true_type {};
+
+/// A struct with `auto members() { return std::tie(a, b); }`.
+template <class T, class = void>
+struct ListsMembers : std::false_type {};
+template <class T>
+struct ListsMembers<T, std::void_t<decltype(std::declval<T&>().members())>>
+    : IsTuple<decltype(std::declval<T&>().members())> {};
+
 template <class Container>
 using ItemOf = std::remove_cv_t<std::remove_pointer_t<decltype(std::declval<Container&>().data())>>;
 
 template <class Item>
-inline constexpr bool is_nested = IsTuple<Item>::value || IsResizable<Item>::value;
+inline constexpr bool is_nested = IsTuple<Item>::value || IsResizable<Item>::value ||
+                                  IsMap<Item>::value || ListsMembers<Item>::value;
 
 /// Whether `read_value` can fill a new one.
 template <class T, class = void>
 struct IsReadable : std::is_default_constructible<T> {};
 template <class T>
-struct IsReadable<T, std::enable_if_t<IsContainer<T>::value>>
+struct IsReadable<T, std::enable_if_t<IsContainer<T>::value && !ListsMembers<T>::value>>
     : std::conjunction<std::is_default_constructible<T>, IsReadable<ItemOf<T>>,
                        std::is_same<decltype(std::declval<T&>().data()), ItemOf<T>*>> {};
 template <class... T>
@@ -84,9 +99,37 @@ template <class A, class B>
 struct IsReadable<std::pair<A, B>> : IsReadable<std::tuple<A, B>> {};
 
 template <class T>
+void flatten(const T& value, Parts& parts);
+
+/// By rising key, so that a hash table compares equal to a tree.
+template <class Map>
+void flatten_map(const Map& map, Parts& parts) {
+  std::vector<const typename Map::value_type*> entries;
+  entries.reserve(map.size());
+  for (const auto& entry : map) {
+    entries.push_back(&entry);
+  }
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const auto* a, const auto* b) { return a->first < b->first; });
+  parts.push_back({{Kind::group, 0, entries.size()}, nullptr});
+  for (const auto* entry : entries) {
+    std::size_t key_part = parts.size();
+    flatten(entry->first, parts);
+    for (; key_part < parts.size(); ++key_part) {
+      parts[key_part].is_key = true;
+    }
+    flatten(entry->second, parts);
+  }
+}
+
+template <class T>
 void flatten(const T& value, Parts& parts) {
   if constexpr (IsTuple<T>::value) {
     std::apply([&](const auto&... items) { (flatten(items, parts), ...); }, value);
+  } else if constexpr (ListsMembers<T>::value) {
+    flatten(const_cast<T&>(value).members(), parts);  // So that one `members` serves both ways.
+  } else if constexpr (IsMap<T>::value) {
+    flatten_map(value, parts);
   } else if constexpr (!IsContainer<T>::value) {
     parts.push_back(Element<T>::part(1, &value));
   } else if constexpr (is_nested<ItemOf<T>>) {
@@ -156,11 +199,38 @@ inline bool read_bytes(std::istream& file, void* target, std::size_t count) {
   return !file.read(static_cast<char*>(target), static_cast<std::streamsize>(count)).fail();
 }
 
+template <class T>
+[[nodiscard]] bool read_value(std::istream& file, T& value);
+
+template <class Map>
+[[nodiscard]] bool read_map(std::istream& file, Map& map) {
+  Layout stored;
+  if (!read_bytes(file, &stored, sizeof stored) || stored.kind != Kind::group) {
+    return false;
+  }
+  map.clear();
+  for (std::uint64_t i = 0; i < stored.count; ++i) {
+    std::pair<typename Map::key_type, typename Map::mapped_type> entry{};
+    if (!read_value(file, entry)) {
+      return false;
+    }
+    map.insert(map.end(), std::move(entry));
+  }
+  return true;
+}
+
 /// Keeps the memory that `value` has, where it is enough. False if the file holds another type.
 template <class T>
 [[nodiscard]] bool read_value(std::istream& file, T& value) {
   if constexpr (IsTuple<T>::value) {
     return std::apply([&](auto&... items) { return (read_value(file, items) && ...); }, value);
+  } else if constexpr (ListsMembers<T>::value) {
+    auto members = value.members();
+    static_assert(!std::is_default_constructible_v<decltype(members)>,
+                  "gpubench: members() must give references, as std::tie does");
+    return read_value(file, members);
+  } else if constexpr (IsMap<T>::value) {
+    return read_map(file, value);
   } else {
     Layout stored;
     if (!read_bytes(file, &stored, sizeof stored)) {

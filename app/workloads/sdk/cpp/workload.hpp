@@ -21,6 +21,8 @@
 
 #include "basics.hpp"
 #include "errors.hpp"
+#include "parameters.hpp"
+#include "resident.hpp"
 #include "timing.hpp"
 #include "validation.hpp"
 
@@ -54,15 +56,6 @@ struct Canonical {
   std::shared_ptr<void> owner;
 };
 
-template <class Number>
-std::string json_list(const std::vector<Number>& numbers) {
-  std::string list;
-  for (const Number number : numbers) {
-    list += (list.empty() ? "" : ",") + std::to_string(number);
-  }
-  return '[' + list + ']';
-}
-
 }  // namespace detail
 
 /// In a GPU variant, these mark the end of the upload and of the computing, which gives the phases.
@@ -73,7 +66,8 @@ inline void computed() { detail::mark(detail::marks.computed); }
 /// `Input` is what `setup` returns. A tuple or a pair is several arguments.
 template <class Input>
 class Workload {
-  using Arguments = std::conditional_t<detail::IsTuple<Input>::value, Input, std::tuple<Input>>;
+  using Signature = detail::Signature<Input>;
+  using Arguments = typename Signature::Arguments;
   using Reply = detail::Reply;
 
  public:
@@ -85,11 +79,23 @@ class Workload {
   /// the reference.
   template <class Function>
   VariantSettings& cpu(std::string name, Function function, Effort effort = Effort::unknown) {
-    return add(std::move(name), false, effort, std::move(function));
+    return add(std::move(name), false, effort, detail::NoPrepare{}, std::move(function));
   }
   template <class Function>
   VariantSettings& gpu(std::string name, Function function, Effort effort = Effort::unknown) {
-    return add(std::move(name), true, effort, std::move(function));
+    return add(std::move(name), true, effort, detail::NoPrepare{}, std::move(function));
+  }
+
+  /// The same with `gpubench::prepare(function)`, for its resident arguments.
+  template <class Once, class Function>
+  VariantSettings& cpu(std::string name, Prepare<Once> once, Function function,
+                       Effort effort = Effort::unknown) {
+    return add(std::move(name), false, effort, std::move(once.function), std::move(function));
+  }
+  template <class Once, class Function>
+  VariantSettings& gpu(std::string name, Prepare<Once> once, Function function,
+                       Effort effort = Effort::unknown) {
+    return add(std::move(name), true, effort, std::move(once.function), std::move(function));
   }
 
   /// Turns a copy of each result into the form that is compared, off the clock: Form(Result).
@@ -113,7 +119,8 @@ class Workload {
       std::array<Result, 2> results{detail::copied_as<Result>(parts),
                                     detail::read_result<Result>(theirs)};
       Arguments arguments{};
-      detail::read_input(arguments);
+      std::ifstream input(detail::input_path, std::ios::binary);
+      detail::read_or_throw(input, arguments);
       return std::apply(
           [&](auto&... inputs) { return function(results[0], results[1], inputs...); }, arguments);
     };
@@ -124,13 +131,14 @@ class Workload {
   std::optional<double> tolerance;  ///< In place of the default for the reference's type.
   std::optional<double> absolute_tolerance;
   std::function<double(std::size_t)> flops;
+  std::function<double(std::size_t)> items;  ///< What one call handles, if not n.
 
   /// Answers gpubench until it is done. Return its value from main.
   int serve() {
-    static_assert(detail::IsReadable<Input>::value,
+    static_assert(detail::IsReadable<Arguments>::value,
                   "gpubench: the input is copied into other processes, so it must own its memory "
                   "and have a default constructor, as std::vector does");
-    if constexpr (detail::IsReadable<Input>::value) {  // Otherwise more errors would follow.
+    if constexpr (detail::IsReadable<Arguments>::value) {  // Otherwise more errors would follow.
       return answer_requests();
     }
     return 2;
@@ -153,10 +161,12 @@ class Workload {
     return 0;
   }
 
-  template <class Function>
-  VariantSettings& add(std::string name, bool on_gpu, Effort effort, Function function) {
-    variants_.push_back(std::make_unique<detail::VariantOf<Arguments, Function>>(
-        std::move(name), on_gpu, effort, std::move(function)));
+  template <class Once, class Function>
+  VariantSettings& add(std::string name, bool on_gpu, Effort effort, Once once, Function function) {
+    static_assert(Signature::has_resident || std::is_same_v<Once, detail::NoPrepare>,
+                  "gpubench: prepare needs an argument that setup marks with gpubench::resident");
+    variants_.push_back(std::make_unique<detail::VariantOf<Input, Once, Function>>(
+        std::move(name), on_gpu, effort, std::move(once), std::move(function)));
     return variants_.back()->settings;
   }
 
@@ -173,6 +183,9 @@ class Workload {
     if (verb == "describe") {
       return describe();
     }
+    if (verb == "parameter") {
+      return detail::choose_parameter(argument);
+    }
     if (verb == "size") {
       return Reply().whole("size", size ? size(std::stoull(argument)) : std::stoull(argument));
     }
@@ -180,9 +193,7 @@ class Workload {
       return set_up(std::stoull(argument));
     }
     if (verb == "open") {
-      detail::shuffle_heap();
-      trial_.emplace(variant_named(argument));
-      return {};
+      return open(variant_named(argument));
     }
     if (verb == "restore") {
       trial_.value().restore();
@@ -203,8 +214,27 @@ class Workload {
     if (verb != "release") {
       throw detail::Mistake("unknown request: " + verb);
     }
+    return release(argument == "input");
+  }
+
+  Reply open(detail::Variant<Arguments>& variant) {
+    detail::shuffle_heap();
+    if (std::exchange(is_unloaded_, false)) {
+      trial_.value().reload();
+    } else {
+      trial_.emplace(variant);
+    }
+    return trial_->prepare_ms ? Reply().number("prepare_ms", *trial_->prepare_ms) : Reply();
+  }
+
+  Reply release(bool keeps_prepared) {
     const bool used_device = trial_ && !trial_->device.empty();
-    trial_.reset();
+    is_unloaded_ = keeps_prepared;
+    if (keeps_prepared) {
+      trial_.value().unload();
+    } else {
+      trial_.reset();
+    }
     if (used_device) {
       detail::free_device_pool();
     }
@@ -225,32 +255,45 @@ class Workload {
   [[nodiscard]] Reply describe() const {
     require_optimisation();
     constexpr std::array efforts{"unknown", "textbook", "tuned", "library"};
-    std::string variant_list;
+    constexpr std::array precisions{"fp64", "fp32", "tf32", "fp16", "bf16"};
+    std::vector<std::string> variant_list;
     for (const auto& variant : variants_) {
       Reply one;
       one.text("name", variant->name).text("side", variant->on_gpu ? "gpu" : "cpu");
       one.text("effort", efforts.at(static_cast<std::size_t>(variant->effort)));
       one.text("device", variant->settings.device);
-      variant_list += (variant_list.empty() ? "" : ",") + one.line();
+      if (const std::optional<Precision> precision = variant->settings.precision) {
+        one.text("precision", precisions.at(static_cast<std::size_t>(*precision)));
+      }
+      variant_list.push_back(one.line());
     }
     return Reply()
-        .json("variants", '[' + variant_list + ']')
+        .json("variants", detail::json_list(variant_list))
+        .json("parameters", detail::parameters_json())
         .json("sizes", detail::json_list(sizes))
         .flag("plain_comparison", !check_ && !canonical_)
         .flag("restores", true);
   }
 
   [[nodiscard]] Reply set_up(std::size_t n) const {
-    const Arguments arguments(setup_(n));
-    const detail::Parts parts = detail::parts_of(arguments);
-    detail::write_parts(parts, detail::input_path);
+    const Arguments arguments = Signature::unmarked(setup_(n));
+    detail::write_parts(detail::parts_of(arguments), detail::input_path);
     std::vector<std::uint64_t> argument_bytes;
+    std::uint64_t bytes_in = 0;
+    std::uint64_t resident_bytes = 0;
     for (const detail::Parts& argument : detail::parts_by_argument(arguments)) {
-      argument_bytes.push_back(detail::byte_count(argument));
+      const std::uint64_t bytes = detail::byte_count(argument);
+      (Signature::is_resident.at(argument_bytes.size()) ? resident_bytes : bytes_in) += bytes;
+      argument_bytes.push_back(bytes);
     }
     Reply reply;
-    reply.whole("bytes_in", detail::byte_count(parts))
-        .json("argument_bytes", detail::json_list(argument_bytes));
+    reply.whole("bytes_in", bytes_in).json("argument_bytes", detail::json_list(argument_bytes));
+    if (Signature::has_resident) {
+      reply.whole("resident_bytes", resident_bytes);
+    }
+    if (items) {
+      reply.number("items", items(n));
+    }
     return flops ? reply.number("flops", flops(n)) : reply;
   }
 
@@ -268,6 +311,9 @@ class Workload {
     trial_.emplace(reference).run(1);
     std::vector<std::size_t> outputs;
     for (const std::size_t position : trial_->changed_positions()) {
+      if (Signature::is_resident.at(position)) {
+        continue;
+      }
       trial_.emplace(reference).alter_argument(position);
       trial_->run(1);
       if (judge(last_result().parts).difference.empty()) {
@@ -286,13 +332,19 @@ class Workload {
     if (check_) {
       return {check_(result) ? "" : "check gave false", std::nullopt};
     }
-    const VariantSettings& own = trial_->variant().settings;
     const detail::StoredParts reference(detail::reference_path);
-    return detail::Comparison(
-               result, reference.parts,
-               {own.tolerance ? own.tolerance : tolerance,
-                own.absolute_tolerance ? own.absolute_tolerance : absolute_tolerance})
+    return detail::Comparison(result, reference.parts, tolerances_of(trial_->variant().settings))
         .finding();
+  }
+
+  [[nodiscard]] detail::Tolerances tolerances_of(const VariantSettings& own) const {
+    const Precision precision = own.precision.value_or(Precision::fp64);
+    std::optional<double> shared = tolerance;
+    if (shared && own.precision) {
+      shared = std::max(*shared, detail::default_tolerance({}, precision));
+    }
+    return {own.tolerance ? own.tolerance : shared,
+            own.absolute_tolerance ? own.absolute_tolerance : absolute_tolerance, precision};
   }
 
   [[nodiscard]] Reply with_precision_of(const detail::Parts& result) const {
@@ -337,7 +389,8 @@ class Workload {
   std::function<bool(const detail::Parts&)> check_;
   std::function<detail::Canonical(const detail::Parts&)> canonical_;
   std::vector<std::unique_ptr<detail::Variant<Arguments>>> variants_;
-  std::optional<detail::Trial<Arguments>> trial_;
+  std::optional<detail::Trial<Input>> trial_;
+  bool is_unloaded_ = false;
 };
 
 template <class Setup>

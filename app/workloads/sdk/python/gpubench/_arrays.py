@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpubench._frameworks import is_plain_list
+from gpubench._frameworks import is_code, is_plain_list
 from gpubench._tables import Array, Column, table_of
 
 # Narrowest first.
@@ -52,23 +52,27 @@ def _leaves(value: Any, seen: dict[int, Any]) -> Iterator[Column]:
         yield Column(None, elements_of(value.cpu(), None).values)
     elif hasattr(value, "__array__"):
         yield Column(None, value if hasattr(value, "nbytes") else np.asarray(value))
-    elif hasattr(value, "__dict__") and not callable(value):
+    elif hasattr(value, "__dict__") and not is_code(value):
         yield from _leaves(vars(value), seen)
 
 
+def columns_in(value: Any) -> Iterator[Column]:
+    return _leaves(value, {})
+
+
 def byte_count(value: Any) -> int:
-    return sum(leaf.byte_count() for leaf in _leaves(value, {}))
+    return sum(leaf.byte_count() for leaf in columns_in(value))
 
 
 def narrowest_float_type(value: Any) -> str | None:
-    found = {float_type_of(leaf.type_name()) for leaf in _leaves(value, {})}
+    found = {float_type_of(leaf.type_name()) for leaf in columns_in(value)}
     found.add(float_type_of(getattr(value, "dtype", None)))
     return next((name for name in FLOAT_TYPES if name in found), None)
 
 
 def main_float_type(value: Any) -> str | None:
     """That of its largest floating-point array, whatever scalars lie beside it."""
-    floating = [leaf for leaf in _leaves(value, {}) if float_type_of(leaf.type_name())]
+    floating = [leaf for leaf in columns_in(value) if float_type_of(leaf.type_name())]
     largest = max(floating, key=lambda leaf: leaf.byte_count(), default=None)
     return None if largest is None else float_type_of(largest.type_name())
 

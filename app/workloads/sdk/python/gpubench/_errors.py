@@ -16,7 +16,11 @@ class Skip(Exception):
     """Raise it in a variant that cannot run on this machine. Its text is the reason."""
 
 
-class WorkloadError(Exception):
+class Error(Exception):
+    """gpubench refused to run, or has no results. Its text gives the cause and the fix."""
+
+
+class WorkloadError(Error):
     """A mistake in a workload. Its text gives the cause and the fix, and is stored."""
 
 

@@ -238,8 +238,13 @@ def to_host(value: Any) -> Any:
     return _converters[kind](value)
 
 
+def is_code(value: Any) -> bool:
+    """A function, class or module. A model is callable too, but it holds data, and has no name."""
+    return isinstance(value, ModuleType) or (callable(value) and hasattr(value, "__name__"))
+
+
 def _attributes(value: Any) -> list[Any]:
-    if callable(value) or isinstance(value, ModuleType):
+    if is_code(value):
         return []
     slots = (getattr(value, name, None) for name in getattr(value, "__slots__", ()))
     return [*getattr(value, "__dict__", {}).values(), *slots]

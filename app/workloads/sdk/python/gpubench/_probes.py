@@ -53,7 +53,7 @@ class _WideningPickler(pickle.Pickler):
 
 @contextlib.contextmanager
 def _called_once(
-    variant: Variant, arguments: Any, pickler: type[pickle.Pickler] = pickle.Pickler
+    variant: Variant, arguments: _sharing.Arguments, pickler: type[pickle.Pickler] = pickle.Pickler
 ) -> Iterator[Trial]:
     # conda's Python is built without os.memfd_create.
     descriptor = ctypes.CDLL(None).memfd_create(b"gpubench-altered-input", 0)
@@ -71,22 +71,22 @@ def store_widened_reference(reference: Variant, judge: Judge) -> None:
     os.environ["JAX_ENABLE_X64"] = "1"
     if jax := sys.modules.get("jax"):
         jax.config.update("jax_enable_x64", True)
-    with _called_once(reference, _sharing.view(_sharing.INPUT), _WideningPickler) as trial:
-        _sharing.store(judge.result_of(trial), _sharing.WIDENED_REFERENCE, "its result")
+    with _called_once(reference, _sharing.view_input(), _WideningPickler) as trial:
+        _sharing.store((judge.result_of(trial),), _sharing.WIDENED_REFERENCE, "its result")
 
 
 def output_arguments(reference: Variant, judge: Judge) -> list[int]:
     """The positions of the arrays that it overwrites, and whose contents do not matter."""
     outputs = []
-    with _called_once(reference, _sharing.view(_sharing.INPUT)) as trial:
+    with _called_once(reference, _sharing.view_input()) as trial:
         changed = trial.changed_positions()
     for position in changed:
-        arguments = list(_sharing.view(_sharing.INPUT))
-        array = arguments[position]
+        arguments = _sharing.view_input()
+        array = arguments.per_call.get(position)
         if isinstance(array, np.ndarray) and array.dtype.kind in "biufc":
             # Zeros and ones are harmless as indexes too.
             array[...] = array == 0
-            with _called_once(reference, tuple(arguments)) as trial:
+            with _called_once(reference, arguments) as trial:
                 if judge.finding(judge.result_of(trial), reference).valid:
                     outputs.append(position)
     return outputs

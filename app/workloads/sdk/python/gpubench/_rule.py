@@ -19,8 +19,28 @@ import numpy as np
 
 from gpubench._tables import Array
 
-DEFAULT_TOLERANCE = {"bfloat16": 5e-2, "float16": 1e-2, "float32": 1e-4, "float64": 5e-9}
-EPSILON = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
+DEFAULT_TOLERANCE = {
+    "bfloat16": 5e-2,
+    "float16": 1e-2,
+    "tf32": 5e-3,
+    "float32": 1e-4,
+    "float64": 5e-9,
+}
+EPSILON = {
+    "bfloat16": 2.0**-7,
+    "float16": 2.0**-10,
+    "tf32": 2.0**-10,
+    "float32": 2.0**-23,
+    "float64": 2.0**-52,
+}
+# By their names in the results.
+FLOAT_TYPE_OF = {
+    "bf16": "bfloat16",
+    "fp16": "float16",
+    "tf32": "tf32",
+    "fp32": "float32",
+    "fp64": "float64",
+}
 # Small enough for the temporaries to stay in the cache.
 _CHUNK = 1 << 14
 _SAMPLE = 4096

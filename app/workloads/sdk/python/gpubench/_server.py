@@ -22,6 +22,8 @@ from gpubench._devices import free_device_pools
 from gpubench._errors import WorkloadError, reply_to, reply_to_loading
 from gpubench._judge import Judge
 from gpubench._modules import OwnModules, is_own
+from gpubench._resident import Prepared
+from gpubench._rule import FLOAT_TYPE_OF
 from gpubench._timing import Trial
 from gpubench._validation import Finding, is_all_nan
 from gpubench._versions import keep_to_own_checkout, other_version, shuffle_heap
@@ -31,7 +33,7 @@ PROTOCOL_VERSION = 1
 
 Reply = dict[str, object]
 
-_PRECISIONS = {"float32": "fp32", "float64": "fp64"}
+_PRECISIONS = {float_type: name for name, float_type in FLOAT_TYPE_OF.items()}
 _LIBRARIES = (
     "numpy",
     "scipy",
@@ -55,7 +57,7 @@ def _software() -> str:
 
 
 def _precision(result: Any) -> str | None:
-    float_type = narrowest_float_type(result) or main_float_type(_sharing.view(_sharing.INPUT))
+    float_type = narrowest_float_type(result) or main_float_type(_sharing.view_input())
     return _PRECISIONS.get(float_type or "")
 
 
@@ -69,6 +71,7 @@ class Server:
         self._workload: Workload
         self._judge: Judge
         self._trial: Trial
+        self._kept: Prepared | None = None
 
     def answer(self, request: str) -> Reply:
         verb, _, argument = request.partition(" ")
@@ -86,12 +89,16 @@ class Server:
         workload = self._workload = Workload(self._path)
         self._judge = Judge(workload)
         variants = [
-            {"name": one.name, "side": one.side, "effort": one.effort, "device": one.device}
+            {key: getattr(one, key) for key in ("name", "side", "effort", "device", "precision")}
             for one in workload.variants
         ]
         return {
             "variants": variants,
             "sizes": workload.sizes,
+            "parameters": [
+                {"name": str(name), "values": list(values)}
+                for name, values in workload.parameters.lists.items()
+            ],
             "plain_comparison": workload.check is None and workload.canonical is None,
             "lists_modules": True,
             "restores": True,
@@ -100,6 +107,10 @@ class Server:
     def _on_modules(self, _: str) -> Reply:
         return {"modules": self._modules.digests(self._workload.names)}
 
+    def _on_parameter(self, setting: str) -> Reply:
+        name, _, text = setting.partition("=")
+        return {"value": self._workload.parameters.choose(name, text)}
+
     def _on_size(self, n: str) -> Reply:
         return {"size": self._workload.nearest_size(int(n))}
 
@@ -107,9 +118,11 @@ class Server:
         arguments = self._workload.arguments(int(n))
         _sharing.store(arguments, _sharing.INPUT, "what setup returned")
         return {
-            "bytes_in": byte_count(arguments),
-            "argument_bytes": [byte_count(argument) for argument in arguments],
-            "flops": self._workload.flops(int(n)),
+            "bytes_in": byte_count(arguments.per_call),
+            "resident_bytes": byte_count(arguments.resident) if arguments.resident else None,
+            "argument_bytes": [byte_count(argument) for argument in _sharing.in_order(*arguments)],
+            "flops": self._workload.count("flops", int(n)),
+            "items": self._workload.count("items", int(n)),
             "has_own_objects": other_version() is not None and self._input_has_own_objects(),
             "imported": self._modules.newly_imported(),
         }
@@ -120,11 +133,11 @@ class Server:
 
     def _on_open(self, name: str) -> Reply:
         shuffle_heap()
-        self._trial = Trial(self._workload.variant(name), _sharing.INPUT)
-        return {}
+        self._trial = Trial(self._workload.variant(name), _sharing.INPUT, self._kept)
+        return {"prepare_ms": self._trial.prepared.ms} if self._trial.prepared else {}
 
     def _on_restore(self, _: str) -> Reply:
-        self._trial.prepare_call()
+        self._trial.restore_for_call()
         return {}
 
     def _on_run(self, count: str) -> Reply:
@@ -147,7 +160,7 @@ class Server:
         scalar = isinstance(returned, (int, float, complex))
         size = elements_of(returned, None).values.nbytes if scalar else byte_count(returned)
         result = self._judge.result_of(self._trial)
-        _sharing.store(result, _sharing.REFERENCE, "its result")
+        _sharing.store((result,), _sharing.REFERENCE, "its result")
         return {
             "bytes_out": size,
             "precision": _precision(result),
@@ -186,7 +199,8 @@ class Server:
     def _on_outputs(self, name: str) -> Reply:
         return {"outputs": _probes.output_arguments(self._workload.variant(name), self._judge)}
 
-    def _on_release(self, _: str) -> Reply:
+    def _on_release(self, what: str) -> Reply:
+        self._kept = self._trial.prepared if what == "input" else None
         vars(self).pop("_trial", None)
         gc.collect()
         # What is left is the libraries' own objects, which would slow every later collection.

@@ -1,6 +1,7 @@
 """Passes the input and the reference between processes, through a file in memory.
 
-The file holds a pickle of the value's structure, and then each array's bytes as they are.
+A section of the file holds a pickle of a value's structure, and then each array's bytes as they are.
+The input has two, so that the resident arguments share no object with the others.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 import io
 import mmap
 import pickle
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -25,9 +26,23 @@ INPUT = "/dev/fd/5"
 REFERENCE = "/dev/fd/6"
 WIDENED_REFERENCE = "/dev/fd/8"
 
+PER_CALL, RESIDENT = range(2)
+
 # JAX copies a host array that is aligned to less.
 _ALIGNMENT = 64
 _CHUNK = 1 << 18
+
+
+def in_order(*by_position: dict[int, Any]) -> tuple[Any, ...]:
+    merged = {position: value for values in by_position for position, value in values.items()}
+    return tuple(merged[position] for position in sorted(merged))
+
+
+class Arguments(NamedTuple):
+    """The input's sections, each by position."""
+
+    per_call: dict[int, Any]
+    resident: dict[int, Any]
 
 
 def _split(value: Any, pickler: type[pickle.Pickler] = pickle.Pickler) -> tuple[bytes, list[Bytes]]:
@@ -51,42 +66,51 @@ def _aligned_empty(size: int) -> Bytes:
     return room[start : start + size]
 
 
-def store(value: Any, path: str, what: str, pickler: type[pickle.Pickler] = pickle.Pickler) -> None:
+def store(
+    sections: tuple[Any, ...], path: str, what: str, pickler: type[pickle.Pickler] = pickle.Pickler
+) -> None:
     try:
-        structure, arrays = _split(value, pickler)
+        split = [_split(value, pickler) for value in sections]
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise WorkloadError(
             f"{what} cannot be passed to other processes; make it of arrays, numbers and other "
             "values that pickle takes"
         ) from error
     with open(path, "wb") as file:
-        pickle.dump((structure, [array.size for array in arrays]), file)
-        for array in arrays:
-            file.write(bytes(-file.tell() % _ALIGNMENT))
-            file.write(array.data)
+        pickle.dump([(structure, [one.size for one in arrays]) for structure, arrays in split], file)
+        for _, arrays in split:
+            for array in arrays:
+                file.write(bytes(-file.tell() % _ALIGNMENT))
+                file.write(array.data)
 
 
-def _map(path: str) -> tuple[bytes, list[Bytes]]:
+def _map(path: str) -> list[tuple[bytes, list[Bytes]]]:
     with open(path, "rb") as file:
-        structure, sizes = pickle.load(file)
+        contents = pickle.load(file)
         offset = file.tell()
         whole = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY), np.uint8)
-    arrays = []
-    for size in sizes:
-        offset += -offset % _ALIGNMENT
-        arrays.append(whole[offset : offset + size])
-        offset += size
-    return structure, arrays
+    sections: list[tuple[bytes, list[Bytes]]] = []
+    for structure, sizes in contents:
+        sections.append((structure, []))
+        for size in sizes:
+            offset += -offset % _ALIGNMENT
+            sections[-1][1].append(whole[offset : offset + size])
+            offset += size
+    return sections
 
 
-def view(path: str) -> Any:
+def view(path: str, section: int = 0) -> Any:
     """The stored value, without a copy. Changes to it stay in this process."""
-    structure, arrays = _map(path)
+    structure, arrays = _map(path)[section]
     return pickle.loads(structure, buffers=arrays)
 
 
+def view_input() -> Arguments:
+    return Arguments(view(INPUT, PER_CALL), view(INPUT, RESIDENT))
+
+
 def modules_named_in(path: str) -> set[str]:
-    """Those that define the stored value's classes and functions."""
+    """Those that define the stored values' classes and functions."""
     modules: set[str] = set()
 
     class Recorder(pickle.Unpickler):
@@ -94,8 +118,8 @@ def modules_named_in(path: str) -> set[str]:
             modules.add(module)
             return super().find_class(module, name)
 
-    structure, arrays = _map(path)
-    Recorder(io.BytesIO(structure), buffers=arrays).load()
+    for structure, arrays in _map(path):
+        Recorder(io.BytesIO(structure), buffers=arrays).load()
     return modules
 
 
@@ -115,28 +139,28 @@ def _is_same(now: Any, before: Any) -> bool:
     return has_table and compare(now, before, Tolerances(0, 0)).valid
 
 
-class Input:
-    """A variant's own copy of the arguments, in memory like any that NumPy allocates."""
+class Copy:
+    """A variant's own copy of one section's arguments, in memory like any that NumPy allocates."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._structure, self._originals = _map(path)
+    def __init__(self, path: str, section: int) -> None:
+        self._path, self._section = path, section
+        self._structure, self._originals = _map(path)[section]
         self._copies = [_aligned_empty(original.size) for original in self._originals]
-        self.arguments: tuple[Any, ...] = ()
+        self.values: dict[int, Any] = {}
         self.restore()
         # Pickling again need not give the stored bytes, but it gives the same ones each time.
-        self._unchanged_structure = _split(self.arguments)[0]
+        self._unchanged_structure = _split(self.values)[0]
 
     def restore(self) -> None:
         for copy, original in zip(self._copies, self._originals):
             np.copyto(copy, original)
-        self.arguments = pickle.loads(self._structure, buffers=self._copies)
+        self.values = pickle.loads(self._structure, buffers=self._copies)
 
     def is_changed(self) -> bool:
-        return not _pickles_as(self.arguments, self._unchanged_structure, self._originals) and bool(
+        return not _pickles_as(self.values, self._unchanged_structure, self._originals) and bool(
             self.changed_positions()
         )
 
     def changed_positions(self) -> list[int]:
-        pairs = enumerate(zip(self.arguments, view(self._path)))
-        return [position for position, (now, before) in pairs if not _is_same(now, before)]
+        before = view(self._path, self._section)
+        return [place for place, now in self.values.items() if not _is_same(now, before[place])]

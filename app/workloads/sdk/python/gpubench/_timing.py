@@ -10,8 +10,10 @@ from typing import Any, TypeVar, overload
 from gpubench._devices import Wait, device_wait
 from gpubench._errors import WorkloadError
 from gpubench._frameworks import Device, device_of, is_on_host, to_host, wait_for
+from gpubench._input import Input
+from gpubench._parameters import with_parameters
 from gpubench._remembering import FirstResult
-from gpubench._sharing import Input
+from gpubench._resident import Prepared
 from gpubench._variants import Variant
 
 Value = TypeVar("Value")
@@ -66,9 +68,13 @@ class Times:
 class Trial:
     """One variant on one input. Its first call shows how the later ones must be timed."""
 
-    def __init__(self, variant: Variant, input_path: str) -> None:
+    def __init__(self, variant: Variant, input_path: str, kept: Prepared | None = None) -> None:
         self.variant = variant
-        self._input = Input(input_path)
+        # Before the other arguments are in this process.
+        self.prepared = kept or (Prepared(variant, input_path) if variant.prepare else None)
+        self._input = Input(input_path, self.prepared)
+        count = len(self._input.arguments)
+        self._call = with_parameters(variant.function, count, variant.parameters)
         self._is_first_call = True
         self._changes_input = False
         self._needs_restoring = False
@@ -94,14 +100,14 @@ class Trial:
         self._time_together(count - times.calls, times)
         return times
 
-    def prepare_call(self) -> None:
+    def restore_for_call(self) -> None:
         """Restores an input that the last call has changed."""
         if self._changes_input and self._needs_restoring:
             self._input.restore()
         self._needs_restoring = False
 
     def _time_together(self, count: int, times: Times) -> None:
-        call, arguments = self.variant.function, self._input.arguments
+        call, arguments = self._call, self._input.arguments
         wait, must_fetch = self._wait_for_device, not self._returns_host_data
         result = self._result = None
         start = perf_counter_ns()
@@ -122,9 +128,9 @@ class Trial:
         first_result, self._first_result = self._first_result, None
         if first_result is not None:
             self._overwrite(first_result)
-        self.prepare_call()
+        self.restore_for_call()
         self._needs_restoring = True
-        call, arguments = self.variant.function, self._input.arguments
+        call, arguments = self._call, self._input.arguments
         on_gpu = self.variant.side == "gpu"
         upload = _Upload(self._is_first_call, self._wait_for_device)
         _upload = upload if on_gpu else None
@@ -156,11 +162,12 @@ class Trial:
             self._returns_host_data = is_on_host(as_returned)
             self.device = device_of(as_returned) or upload.device
             self._marks_upload = upload.end_ns is not None
-            self._changes_input = self._input.is_changed()
-            self._first_result = FirstResult(as_returned, self._input.arguments)
+            self._changes_input = self._input.note_changes()
+            self._first_result = FirstResult(as_returned, self._input.as_set_up())
         elif first_result is not None:
             # A number cannot be overwritten, but `functools.cache` says when it gave an old one.
-            is_cached = hasattr(call, "cache_info") and call.cache_info().hits > 0
+            cache_info = getattr(self.variant.function, "cache_info", None)
+            is_cached = cache_info is not None and cache_info().hits > 0
             self.repeats_result = is_cached or first_result.is_returned_again(as_returned)
 
     def _overwrite(self, first_result: FirstResult) -> None:
@@ -173,11 +180,10 @@ class Trial:
 
     def restore_input(self) -> None:
         """After gpubench or `canonical` has changed a result, which may be a view of it."""
-        if not self._changes_input and self._input.is_changed():
-            self._input.restore()
+        self._input.undo_later_changes()
 
     def changed_positions(self) -> list[int]:
-        return self._input.changed_positions() if self._changes_input else []
+        return self._input.changed_positions()
 
     def changes_input(self) -> bool:
         return self._changes_input
@@ -187,7 +193,9 @@ class Trial:
 
     def result(self) -> Any:
         """Of the last call. One that returns nothing has left it in its arguments."""
-        if not self._changes_input and self._input.is_changed():
+        if self.prepared is not None:
+            self.prepared.require_unchanged()
+        if self._input.has_later_changes():
             raise WorkloadError(
                 "it changed its input on a later call but not on the first, so its calls did "
                 "different work; make every call do the same"

@@ -130,14 +130,25 @@ class _Comparison:
         return whole
 
 
+def _computed_in(pair: Pair, float_type: str) -> Pair:
+    if pair.is_label or pair.expected.float_type is None:
+        return pair
+    coarser = max(pair.expected.float_type, float_type, key=DEFAULT_TOLERANCE.__getitem__)
+    return pair._replace(expected=pair.expected._replace(float_type=coarser))
+
+
 def compare(
     got: Any,
     expected: Any,
     tolerances: Tolerances | None = None,
     input_float_type: str | None = None,
     unwidened: Any = None,
+    computed_in: str = "float64",
 ) -> Finding:
-    """If `expected` comes from widened inputs, the types of `unwidened` set the tolerances."""
+    """If `expected` comes from widened inputs, the types of `unwidened` set the tolerances.
+
+    So does the type that `got` was `computed_in`, where that is the coarser.
+    """
     with np.errstate(all="ignore"):
         try:
             pairs = list(pairs_of(got, expected, input_float_type, "result"))
@@ -150,6 +161,7 @@ def compare(
                 ]
         except Mismatch as mismatch:
             return Finding(valid=False, max_error=None, difference=str(mismatch))
+        pairs = [_computed_in(pair, computed_in) for pair in pairs]
         return _Comparison(pairs, tolerances or Tolerances()).finding()
 
 

@@ -7,7 +7,8 @@ import numbers
 import os
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, Callable, Literal, TypeVar, cast, get_args, overload
 
@@ -15,6 +16,7 @@ from gpubench._errors import WorkloadError
 from gpubench._rule import Tolerances
 
 Effort = Literal["textbook", "tuned", "library", "unknown"]
+Precision = Literal["bf16", "fp16", "tf32", "fp32", "fp64"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -22,10 +24,23 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Variant:
     name: str
     side: str
-    effort: str
     function: Callable[..., Any]
-    tolerances: Tolerances
-    device: str | None
+    effort: str = "unknown"
+    tolerances: Tolerances = field(default_factory=Tolerances)
+    device: str | None = None
+    prepare: Callable[..., Any] | None = None
+    precision: str | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # Of the task that it runs for.
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """Stands for a function and its `prepare` until `load` gives them, in the process that runs it."""
+
+    load: Callable[[], tuple[Callable[..., Any], Callable[..., Any] | None]]
+
+    def __call__(self) -> None:
+        raise AssertionError("it is called before it is loaded")
 
 
 declared: list[Variant] = []
@@ -46,6 +61,8 @@ class Decorator:
     """Makes a function a variant of its own name, or of `name`.
 
     The tolerances replace the file's. `device` names a GPU that gpubench cannot see in use.
+    `prepare` is applied once to each resident argument, off the clock. `precision` states what the
+    function computes in, and sets its tolerance.
     """
 
     def __init__(self, side: str) -> None:
@@ -61,6 +78,8 @@ class Decorator:
         tolerance: float | None = ...,
         absolute_tolerance: float | None = ...,
         device: str | None = ...,
+        prepare: Callable[..., Any] | None = ...,
+        precision: Precision | None = ...,
     ) -> Function: ...
 
     @overload
@@ -72,6 +91,8 @@ class Decorator:
         tolerance: float | None = ...,
         absolute_tolerance: float | None = ...,
         device: str | None = ...,
+        prepare: Callable[..., Any] | None = ...,
+        precision: Precision | None = ...,
     ) -> Callable[[Function], Function]: ...
 
     def __call__(
@@ -83,9 +104,16 @@ class Decorator:
         tolerance: float | None = None,
         absolute_tolerance: float | None = None,
         device: str | None = None,
+        prepare: Callable[..., Any] | None = None,
+        precision: Precision | None = None,
     ) -> Function | Callable[[Function], Function]:
         if effort not in get_args(Effort):
             raise WorkloadError(f"effort={effort!r} is not one of {', '.join(get_args(Effort))}")
+        if precision is not None and precision not in get_args(Precision):
+            known = ", ".join(get_args(Precision))
+            raise WorkloadError(f"precision={precision!r} is not one of {known}")
+        if prepare is not None and not callable(prepare):
+            raise WorkloadError("`prepare` takes a function, as in prepare=cupy.asarray")
         if device is not None and (
             self._side != "gpu" or not isinstance(device, str) or not device.strip()
         ):
@@ -95,7 +123,8 @@ class Decorator:
 
         def declare(function: Function) -> Function:
             own_name = getattr(function, "__name__", "")
-            self._add(Variant(name or own_name, self._side, effort, function, tolerances, device))
+            settings = (effort, tolerances, device, prepare, precision)
+            self._add(Variant(name or own_name, self._side, function, *settings))
             # Otherwise `def scipy(x)` would hide the file's `import scipy.fft`.
             hidden = namespace.get(own_name)
             return cast(Function, hidden) if isinstance(hidden, ModuleType) else function
@@ -113,8 +142,6 @@ class Decorator:
                 f"{variant.name!r} cannot name a variant; give it a name of letters, digits "
                 f'and _, as in gpubench.{self._side}(function, name="mine")'
             )
-        if any(other.name == variant.name for other in declared):
-            raise WorkloadError(f"two variants are named {variant.name}; rename one")
         declared.append(variant)
 
 

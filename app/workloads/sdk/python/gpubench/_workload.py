@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import importlib.util
 import numbers
 import os
@@ -11,8 +12,11 @@ from types import ModuleType
 from typing import Any, Callable
 
 from gpubench._errors import WorkloadError
+from gpubench._parameters import Parameters
 from gpubench._remembering import note_arrays_of_file
-from gpubench._variants import Variant, checked_tolerances, declared, is_amount
+from gpubench._resident import Resident
+from gpubench._sharing import Arguments
+from gpubench._variants import Deferred, Variant, checked_tolerances, declared, is_amount
 from gpubench._versions import other_version
 
 
@@ -61,8 +65,11 @@ class Workload:
                 "it has no setup; add `def setup(n):`, which returns the input of size n"
             )
         self._setup = setup
-        self._size = self._function("size")
-        self._flops = self._function("flops")
+        self.parameters = Parameters(self.names.get("parameters"), setup)
+        self._of_size = {name: self._function(name) for name in ("size", "flops", "items")}
+        for name, function in {"setup": setup, **self._of_size}.items():
+            if function is not None:
+                self.parameters.require_known(name, function)
         self.check = self._function("check")
         self.canonical = self._function("canonical")
         self.sizes = self._sizes()
@@ -88,27 +95,39 @@ class Workload:
         return [int(size) for size in sizes]
 
     def variant(self, name: str) -> Variant:
-        for variant in self.variants:
-            if variant.name == name:
-                return variant
-        raise WorkloadError(f"the file did not declare {name} this time; declare it always")
+        """With the parameters' present values."""
+        variant = next((one for one in self.variants if one.name == name), None)
+        if variant is None:
+            raise WorkloadError(f"the file did not declare {name} this time; declare it always")
+        if isinstance(variant.function, Deferred):
+            function, prepare = variant.function.load()
+            variant = dataclasses.replace(variant, function=function, prepare=prepare)
+        return dataclasses.replace(variant, parameters=dict(self.parameters.values))
 
     def nearest_size(self, n: int) -> int:
-        size = self._size(n) if self._size else n
+        nearest = self._of_size["size"]
+        size = self.parameters.call(nearest, n) if nearest else n
         if not _is_size(size):
             raise WorkloadError(f"size({n}) gave no size; it must give a whole number from 1")
         return int(size)
 
-    def flops(self, n: int) -> float | None:
-        if self._flops is None:
+    def count(self, name: str, n: int) -> float | None:
+        """What the file's `flops` or `items` gives, if it has that function."""
+        if (function := self._of_size[name]) is None:
             return None
-        count = self._flops(n)
+        count = self.parameters.call(function, n)
         if not is_amount(count):
-            raise WorkloadError(f"flops({n}) gave no count; it must give a number from 0 up")
+            raise WorkloadError(f"{name}({n}) gave no count; it must give a number from 0 up")
         return float(count)
 
-    def arguments(self, n: int) -> tuple[Any, ...]:
-        made = self._setup(n)
+    def arguments(self, n: int) -> Arguments:
+        made = self.parameters.call(self._setup, n)
         if made is None:
             raise WorkloadError(f"setup({n}) returned nothing; it must return the input")
-        return tuple(made) if type(made) is tuple else (made,)
+        arguments = Arguments({}, {})
+        for position, value in enumerate(made if type(made) is tuple else (made,)):
+            if isinstance(value, Resident):
+                arguments.resident[position] = value.value
+            else:
+                arguments.per_call[position] = value
+        return arguments

@@ -1,0 +1,167 @@
+"""Finds the gpubench program, and runs it with the flags that keywords stand for."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import fcntl
+import os
+import re
+import shutil
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import tty
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gpubench._errors import Error
+
+_REFUSED = 2
+_SECONDS_TO_STOP = 15
+_ERASE_LINE = "\r\x1b[K"
+
+
+class Outcome(NamedTuple):
+    status: int
+    output: str
+    messages: str
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)  # type: ignore[no-any-return]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(_text, value))
+    return str(value)
+
+
+def flags_of(keywords: Mapping[str, Any]) -> list[str]:
+    words: list[str] = []
+    for keyword, value in keywords.items():
+        if value is None or value is False:
+            continue
+        words.append("--" + keyword.replace("_", "-"))
+        if isinstance(value, Mapping):
+            words.extend(f"{name}={_text(one)}" for name, one in value.items())
+        elif isinstance(value, Iterable) and not isinstance(value, str):
+            words.extend(map(_text, value))
+        elif value is not True:
+            words.append(_text(value))
+    return words
+
+
+def _program_and_environment() -> tuple[str, dict[str, str]]:
+    environment = {"GPUBENCH_PYTHON": sys.executable, **os.environ, "TERM": "xterm", "NO_COLOR": "1"}
+    if named := os.environ.get("GPUBENCH_PROGRAM"):
+        return os.path.abspath(named), environment
+    package = Path(__file__).resolve().parent
+    if (package.parent / "gpubench_program").is_dir():  # The wheel has both.
+        import gpubench_program
+
+        return gpubench_program.PROGRAM, {**environment, **gpubench_program.library_path()}
+    built = os.path.normpath(package / "../../../../../build/release/gpubench")  # In a checkout.
+    program = built if os.path.isfile(built) else shutil.which("gpubench")
+    if program is None:
+        raise Error(
+            "the gpubench program was not found; install the wheel, build the checkout with "
+            "scripts/run, or name the program in GPUBENCH_PROGRAM"
+        )
+    return program, environment
+
+
+class _Progress:
+    """Passes on the program's notes, and its status line where someone is watching."""
+
+    def __init__(self, is_shown: bool) -> None:
+        self._is_shown = is_shown
+        self._is_watched = is_shown and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._unfinished = ""
+        self._status_width = 0
+        self._is_at_end = False
+        self.messages = ""
+
+    def _show_status(self, text: str) -> None:
+        # A notebook knows the carriage return, but not the code that erases a line.
+        text = text[: shutil.get_terminal_size().columns - 1]
+        if self._is_watched and (text or self._status_width):
+            sys.stderr.write("\r" + text.ljust(self._status_width) + ("" if text else "\r"))
+            self._status_width = len(text)
+
+    def add(self, data: bytes) -> None:
+        *lines, self._unfinished = (self._unfinished + self._decode(data)).split("\n")
+        for line in (line.rpartition(_ERASE_LINE)[2] for line in lines):
+            self.messages += line + "\n"
+            # The command that it suggests at the end is for a shell.
+            self._is_at_end = self._is_at_end or line.startswith("Next, ")
+            self._show_status("")
+            if self._is_shown and not self._is_at_end:
+                sys.stderr.write(line + "\n")
+        self._unfinished = self._unfinished.rpartition(_ERASE_LINE)[2]
+        self._show_status(self._unfinished)
+        sys.stderr.flush()
+
+    def end(self) -> None:
+        self._show_status("")
+
+
+def _relay(terminal: int, progress: _Progress) -> None:
+    with contextlib.suppress(OSError):  # Linux gives an error where a pipe would end.
+        while data := os.read(terminal, 1 << 16):
+            progress.add(data)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """The program saves what it has and ends its children. They also end if it is killed."""
+    try:
+        process.send_signal(signal.SIGINT)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_SECONDS_TO_STOP)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def execute(flags: list[str], shows_progress: bool = False) -> Outcome:
+    """Raises Error, with the program's message, if it refuses or is killed."""
+    program, environment = _program_and_environment()
+    progress = _Progress(shows_progress)
+    with contextlib.ExitStack() as stack:
+        # It shows progress only on a terminal, which is wide so that no message is wrapped.
+        ours, theirs = os.openpty()
+        stack.callback(os.close, ours)
+        stack.callback(progress.end)
+        output = stack.enter_context(tempfile.TemporaryFile())
+        with open(theirs, "wb") as terminal:
+            tty.setraw(terminal)
+            fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 30000, 0, 0))
+            # Opened afresh, the terminal controls the new session, which so ends if Python is killed.
+            script = f'exec "$0" "$@" 2<>{os.ttyname(theirs)}'
+            process = subprocess.Popen(
+                ["/bin/sh", "-c", script, program, *flags],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=terminal,
+                env=environment,
+                start_new_session=True,
+            )
+        stack.callback(_stop, process)
+        _relay(ours, progress)
+        status = process.wait()
+        output.seek(0)
+        outcome = Outcome(status, output.read().decode(errors="replace"), progress.messages)
+    if not 0 <= status < _REFUSED:
+        raise Error(message_of(outcome))
+    return outcome
+
+
+def message_of(outcome: Outcome) -> str:
+    """The program's last error, with what it printed after that."""
+    *earlier, last = re.split(r"^gpubench: ", outcome.messages, flags=re.MULTILINE)
+    ending = "" if earlier else f"gpubench ended with status {outcome.status}\n"
+    return (ending + last).strip()
