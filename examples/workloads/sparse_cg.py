@@ -1,4 +1,4 @@
-"""Conjugate gradients in float64, for an implicit heat step on a grid of n points."""
+"""Conjugate gradients in float64 with a resident matrix, for a heat step on n points."""
 
 import functools
 import math
@@ -20,7 +20,8 @@ def size(n: int) -> int:
 def setup(n: int) -> tuple[Any, np.ndarray]:
     side = math.isqrt(n)
     line = scipy.sparse.diags([-1.0, 2.05, -1.0], [-1, 0, 1], shape=(side, side))
-    return scipy.sparse.kronsum(line, line, "csr"), np.random.default_rng(0).standard_normal(n)
+    matrix = scipy.sparse.kronsum(line, line, "csr")
+    return gpubench.resident(matrix), np.random.default_rng(0).standard_normal(n)
 
 
 def check(x: np.ndarray, reference: np.ndarray, a: Any, b: np.ndarray) -> bool:
@@ -87,30 +88,44 @@ def numba(a: Any, b: np.ndarray) -> Any:
     return numba_solver()(a.indptr, a.indices, a.data, b)
 
 
-@gpubench.gpu(effort="library")
-def cupy(a: Any, b: np.ndarray) -> Any:
-    import cupy as cp
+def to_cupy(a: Any) -> Any:
     import cupyx.scipy.sparse
 
-    matrix, vector = gpubench.uploaded(cupyx.scipy.sparse.csr_matrix(a), cp.asarray(b))
-    return solve(matrix.dot, vector)
+    return cupyx.scipy.sparse.csr_matrix(a)
 
 
-@gpubench.gpu(effort="library")
-def torch(a: Any, b: np.ndarray) -> Any:
+@gpubench.gpu(effort="library", prepare=to_cupy)
+def cupy(matrix: Any, b: np.ndarray) -> Any:
+    import cupy as cp
+
+    return solve(matrix.dot, gpubench.uploaded(cp.asarray(b)))
+
+
+def to_torch(a: Any) -> Any:
     import torch
 
-    arrays = [torch.from_numpy(array).cuda() for array in (a.indptr, a.indices, a.data, b)]
-    starts, columns, values, vector = gpubench.uploaded(arrays)
-    return solve(torch.sparse_csr_tensor(starts, columns, values, a.shape).mv, vector)
+    arrays = [torch.from_numpy(array).cuda() for array in (a.indptr, a.indices, a.data)]
+    return torch.sparse_csr_tensor(*arrays, a.shape)
+
+
+@gpubench.gpu(effort="library", prepare=to_torch)
+def torch(matrix: Any, b: np.ndarray) -> Any:
+    import torch
+
+    return solve(matrix.mv, gpubench.uploaded(torch.from_numpy(b).cuda()))
+
+
+def to_jax(a: Any) -> Any:
+    import jax
+
+    jax.config.update("jax_enable_x64", True)  # Otherwise JAX computes in float32.
+    return jax.device_put((a.data, a.indices, a.indptr))
 
 
 @functools.cache
 def jax_solver() -> Any:
     import jax
     from jax.experimental import sparse
-
-    jax.config.update("jax_enable_x64", True)  # Otherwise JAX computes in float32.
 
     def solver(values: Any, columns: Any, starts: Any, b: Any) -> Any:
         matrix = sparse.BCSR((values, columns, starts), shape=(b.size, b.size))
@@ -119,9 +134,8 @@ def jax_solver() -> Any:
     return jax.jit(solver)
 
 
-@gpubench.gpu(effort="library")
-def jax(a: Any, b: np.ndarray) -> Any:
+@gpubench.gpu(effort="library", prepare=to_jax)
+def jax(arrays: Any, b: np.ndarray) -> Any:
     import jax
 
-    solver = jax_solver()
-    return solver(*gpubench.uploaded(jax.device_put((a.data, a.indices, a.indptr, b))))
+    return jax_solver()(*arrays, gpubench.uploaded(jax.device_put(b)))

@@ -96,10 +96,14 @@ std::vector<std::string> equal_precision_lines(const Draft& draft) {
       const scaling::Combination& parameters =
           scaling::facts_of(draft.analysis.tasks, task.key.task).parameters;
       const std::string name = draft.rows_subject().empty() ? task.name : settings_text(parameters);
-      outcomes.push_back(winning_sizes(compared) + (draft.tasks.size() > 1 ? " for " + name : ""));
+      const bool wins =
+          last_where(compared, [](const VerdictRow& row) { return row.winner == Winner::Gpu; });
+      outcomes.push_back((wins ? "wins " + winning_sizes(compared)
+                               : "never wins up to " + size_text(compared.back()->size)) +
+                         (draft.tasks.size() > 1 ? " for " + name : ""));
     }
     if (!outcomes.empty()) {
-      lines.push_back(fmt::format("With both sides in {}, the GPU wins {}.", name_of(precision),
+      lines.push_back(fmt::format("With both sides in {}, the GPU {}.", name_of(precision),
                                   listed(outcomes, most_named)));
     }
   }

@@ -85,16 +85,21 @@ check_program() {
   fi
 }
 
-# make_wheel TREE STAGING: the Python packages, with an installed tree's program inside.
-make_wheel() {
+# assemble_wheel TREE STAGING: the Python packages, with an installed tree's program inside.
+assemble_wheel() {
   local tools=$root/build/venv/bin
   "$tools/pip" wheel --quiet --disable-pip-version-check --no-deps --wheel-dir "$2/bare" \
     --config-settings=wheel.cmake=false --config-settings=wheel.platlib=true "$root"
   "$tools/wheel" unpack --dest "$2/unpacked" "$2"/bare/*.whl
   cp -r "$1"/* "$2"/unpacked/*/gpubench_program
   "$tools/wheel" pack --dest-dir "$2" "$2"/unpacked/*
+}
+
+# make_wheel TREE STAGING
+make_wheel() {
+  assemble_wheel "$@"
   # It has nothing to add, but fails unless the wheel keeps to the tag.
-  PATH=$tools:$PATH auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \
+  PATH=$root/build/venv/bin:$PATH auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \
     --wheel-dir "$root/build/packages" "$2"/*.whl
 }
 

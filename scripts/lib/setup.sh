@@ -16,7 +16,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
   # Without these, the tests that use them are skipped.
   checker_packages=(chromium oclgrind golly)
   compiler_packages=(g++-11 clang libomp-dev libclang-rt-dev)
-  python_test_packages=(numpy scipy pandas pytest pytest-xdist)
+  python_test_packages=(numpy scipy pandas cloudpickle matplotlib pytest pytest-xdist)
   python_lint_packages=(numpy ruff==0.17.8 mypy==2.5.0)
   python_frameworks=(jax numba pyopencl cupy-cuda12x warp-lang polars pyarrow scikit-learn)
 }

@@ -129,8 +129,8 @@ std::vector<Provocation> about_timings() {
       make<caveat::UnlikeInput>("solved different problems",
                                 [](FairRun& f) { f.gpu().problem.bytes_in = 8; }),
       make<caveat::NoCommonSize>("share no size", [](FairRun& f) { f.gpu().size = 128; }),
-      make<caveat::Tf32>("rounds its inputs to tf32",
-                         [](FairRun& f) { f.gpu().problem.precision = Precision::Tf32; }),
+      make<caveat::UnpreparedGpu>("includes any upload of resident data",
+                                  [](FairRun& f) { f.gpu().problem.resident_bytes = 1000; }),
       make<caveat::SlowFp64>("has slow float64",
                              [](FairRun& f) {
                                f.cpu().problem.precision = f.gpu().problem.precision =

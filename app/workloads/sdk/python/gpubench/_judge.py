@@ -73,7 +73,10 @@ class Judge:
         return Tolerances(*(shared if own is None else own for own, shared in pairs))
 
     def finding(self, result: Any, variant: Variant) -> Finding:
-        inputs, reference = _sharing.in_order(*_sharing.view_input()), _sharing.view(_sharing.REFERENCE)
+        inputs, reference = (
+            _sharing.in_order(*_sharing.view_input()),
+            _sharing.view(_sharing.REFERENCE),
+        )
         if self._workload.check is not None:
             check = with_parameters(self._workload.check, 2 + len(inputs), variant.parameters)
             return _own_check(check, result, reference, *inputs)

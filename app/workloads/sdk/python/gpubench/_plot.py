@@ -38,7 +38,9 @@ def _draw(axes: Any, cases: DataFrame, gpu_variants: set[str], crossovers: DataF
         low, high = rows["MedianLowMs"], rows["MedianHighMs"]
         axes.fill_between(rows["InputSize"], low, high, color=line.get_color(), alpha=0.15)
     for size in crossovers["CrossoverSize"].dropna():
-        axes.axvline(size, color=_CROSSOVER_COLOUR, linestyle=":", label=f"GPU ahead from {size:.0f}")
+        axes.axvline(
+            size, color=_CROSSOVER_COLOUR, linestyle=":", label=f"GPU ahead from {size:.0f}"
+        )
     axes.set(xlabel="Size", ylabel="Median time (ms)")
     axes.grid(alpha=0.3)
     if len(valid):

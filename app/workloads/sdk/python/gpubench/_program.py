@@ -56,7 +56,12 @@ def flags_of(keywords: Mapping[str, Any]) -> list[str]:
 
 
 def _program_and_environment() -> tuple[str, dict[str, str]]:
-    environment = {"GPUBENCH_PYTHON": sys.executable, **os.environ, "TERM": "xterm", "NO_COLOR": "1"}
+    environment = {
+        "GPUBENCH_PYTHON": sys.executable,
+        **os.environ,
+        "TERM": "xterm",
+        "NO_COLOR": "1",
+    }
     if named := os.environ.get("GPUBENCH_PROGRAM"):
         return os.path.abspath(named), environment
     package = Path(__file__).resolve().parent
@@ -138,9 +143,9 @@ def execute(flags: list[str], shows_progress: bool = False) -> Outcome:
         stack.callback(progress.end)
         output = stack.enter_context(tempfile.TemporaryFile())
         with open(theirs, "wb") as terminal:
-            tty.setraw(terminal)
+            tty.setraw(theirs)
             fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 30000, 0, 0))
-            # Opened afresh, the terminal controls the new session, which so ends if Python is killed.
+            # Opened afresh, the terminal controls the session, which then ends if Python is killed.
             script = f'exec "$0" "$@" 2<>{os.ttyname(theirs)}'
             process = subprocess.Popen(
                 ["/bin/sh", "-c", script, program, *flags],

@@ -41,10 +41,12 @@ def _frame(contents: bytes) -> DataFrame:
     import pandas
 
     text = dict.fromkeys(_TEXT_COLUMNS, str)
-    frame = pandas.read_csv(io.BytesIO(contents), dtype=text, keep_default_na=False, na_values="N/A")
+    frame = pandas.read_csv(
+        io.BytesIO(contents), dtype=text, keep_default_na=False, na_values="N/A"
+    )
     for column in frame.columns.intersection(_TEXT_COLUMNS):
         # The files keep a spreadsheet from running text as a formula.
-        frame[column] = frame[column].replace(r"^'('*[-=+@])", r"\1", regex=True)
+        frame[column] = frame[column].replace(r"^'(['\s]*(?:[-=+@\t\r]|N/A$))", r"\1", regex=True)
     return frame
 
 

@@ -1,6 +1,6 @@
 """Passes the input and the reference between processes, through a file in memory.
 
-A section of the file holds a pickle of a value's structure, and then each array's bytes as they are.
+A section of the file is a pickle of a value's structure, and each array's bytes as they are.
 The input has two, so that the resident arguments share no object with the others.
 """
 
@@ -77,7 +77,9 @@ def store(
             "values that pickle takes"
         ) from error
     with open(path, "wb") as file:
-        pickle.dump([(structure, [one.size for one in arrays]) for structure, arrays in split], file)
+        pickle.dump(
+            [(structure, [one.size for one in arrays]) for structure, arrays in split], file
+        )
         for _, arrays in split:
             for array in arrays:
                 file.write(bytes(-file.tell() % _ALIGNMENT))

@@ -35,7 +35,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Deferred:
-    """Stands for a function and its `prepare` until `load` gives them, in the process that runs it."""
+    """Stands for a function and its `prepare` until the process that runs it loads them."""
 
     load: Callable[[], tuple[Callable[..., Any], Callable[..., Any] | None]]
 
