@@ -39,9 +39,11 @@ std::string subject_of(const scaling::ScopedCaveat& caveat, const Draft& draft) 
   for (const std::size_t place : caveat.verdicts) {
     affected.push_back(&draft.tasks[place]);
   }
-  return fmt::format(
-      "{}{}: ", listed(names_of(affected, draft), most_tasks_shown),
-      caveat.likewise == 0 ? "" : fmt::format(", and likewise {} more", caveat.likewise));
+  const std::string names = listed(names_of(affected, draft), most_tasks_shown);
+  return caveat.likewise == 0
+             ? names + ": "
+             : fmt::format("{} combinations, such as {}: ", affected.size() + caveat.likewise,
+                           names);
 }
 
 void add_caveats(Draft& draft) {

@@ -39,9 +39,7 @@ Figure winner_map(const Draft& draft, const Rows<JudgedTask>& combinations) {
   Figure map{
       .title = fmt::format("{}{}: the winner by size and {}", name_text(facts(first).workload),
                            machines, parameter_names(facts(first).parameters)),
-      .note =
-          "Each band has the first size that was measured in it, and ends halfway to "
-          "the next that was.",
+      .note = "A band ends halfway between two sizes that were measured.",
       .x = {draft.size_label(first.key.task), Quantity::count, true},
       // In the order of `Winner`.
       .series = {{"The CPU wins", {"0060A0"}}, {"The GPU wins", {"B84A00"}}, {"A tie", {"767F8E"}}},

@@ -45,7 +45,7 @@ for request in open(3):
 def test_each_of_six_combinations_gets_its_own_crossover(bench):
     (bench.folder / "infer").write_text(SCRIPTED_PROGRAM)
     (bench.folder / "infer").chmod(0o755)
-    said = bench.run("--workload infer --budget 3000")
+    said = bench.run("--workload infer --budget 3000 --warmup 1")
     places = []
     for length in (8, 32, 256):
         for width in (1, 3):

@@ -134,7 +134,7 @@ def test_resident_data_counts_against_a_cards_memory_and_not_its_link(bench):
     write(bench, "")
     said = bench.run("--workload mine.py --sizes 10 --runs 2 --what-if card.csv")
     assert float(bench.rows("ceilings.csv")[0]["LeastMs"]) == pytest.approx(0.083)
-    assert re.search(r"! [^!]*memory[^!]*tiny", said)
+    assert "does not fit in the card: from size 10 on tiny" in said
 
 
 COARSE = """
@@ -153,9 +153,9 @@ def test_a_declared_precision_sets_that_variants_tolerance_alone(bench, of_file)
         COARSE
         + f"""
 {of_file}
-for precision, tolerance in dict(fp32=1e-4, tf32=5e-3, fp16=1e-2, bf16=5e-2).items():
-    card(precision, tolerance / 2, 1, precision=precision)
-    card(precision + "_wrong", 3 * tolerance, 1, precision=precision)
+for precision, allowed in dict(fp32=1e-4, tf32=5e-3, fp16=1e-2, bf16=5e-2).items():
+    card(precision, allowed / 2, 1, precision=precision)
+    card(precision + "_wrong", 3 * allowed, 1, precision=precision)
 card("undeclared", 1e-5, 1)
 card("stricter", 1e-2, 1, precision="bf16", tolerance=1e-3)
 """,
@@ -168,7 +168,7 @@ card("stricter", 1e-2, 1, precision="bf16", tolerance=1e-3)
 
 def test_the_answer_has_both_errors_and_the_winner_at_equal_precision(bench):
     write(bench, COARSE + 'card("half", 0.01, 0.1, precision="bf16")\ncard("full", 0, 20)')
-    said = bench.run("--workload mine.py --budget 1e6 --sizes 10,1000")
+    said = bench.run("--workload mine.py --sizes 10,1000")
     assert "With both sides in fp64, the GPU never wins up to 1000" in said
     assert re.search(r"fp64 on the CPU and bf16 on the GPU.*errors are 0 and 0\.00\d", said)
     assert bench.values("Winner", "verdict.csv") == {"gpu"}

@@ -214,9 +214,9 @@ std::vector<Provocation> about_coverage() {
       make<scaling::WithheldTask>(
           "cannot tell which side mine ran on",
           [](FairRun& f) { f.cases().emplace_back(timed("mine", 64, 1)).side_stated = false; }),
-      make<caveat::TasksNotShown>("24 of 31 pairs",
+      make<caveat::TasksNotShown>("64 of 71 pairs",
                                   [](FairRun& f) {
-                                    for (int task = 0; task < 30; ++task) {
+                                    for (int task = 0; task < 70; ++task) {
                                       f.copy_cases_to(&CaseSamples::task,
                                                       fmt::format("Task{}", task));
                                     }

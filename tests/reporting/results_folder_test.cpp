@@ -53,11 +53,12 @@ TEST_F(ResultsFolderTest, WritesTheColumnsOfTheFormat) {
       "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,Iterations,AllocMs,UploadMs,"
       "ComputeMs,DownloadMs,MaxError,Checksum,DeviceType,Device,RunId,Machine,CaseRuns,CommMs,"
       "Family,Effort,Threads,Devices,Ranks,Precision,Flops,BytesIn,BytesOut,Validated,Work,"
-      "Elements,ElementsPerThread,Foreign,SourceFile,Round\n"
+      "Elements,ElementsPerThread,Foreign,SourceFile,Round,PrepareMs,ResidentBytes,"
+      "ItemsPerCall\n"
       "MatrixMultiply,Cuda,64,1,1.50000,True,4,0.100000,0.200000,0.300000,0.400000,N/A,"
       "1234.56789012,gpu,\"Big, \"\"fast\"\"\",r1,box,1,N/A,"
-      "Cuda,textbook,N/A,1,N/A,tf32,524288,32768,16384,True,137438953472000,4096,N/A,False,N/A,N/"
-      "A\n");
+      "Cuda,textbook,N/A,1,N/A,tf32,524288,32768,16384,True,137438953472000,4096,N/A,False,N/A,"
+      "N/A,N/A,N/A,N/A\n");
   EXPECT_EQ(read_text(path / "skipped.csv"),
             "TaskName,Variant,InputSize,Reason,RunId,Machine,Kind,DeviceType,Family,Effort,Threads,"
             "Devices,Ranks\n");

@@ -138,8 +138,8 @@ TEST(VerdictWords, GiveThePrecisionSlowFloat64AndBothErrorsUnderTf32) {
   EXPECT_TRUE(reads(in(Fp64, Fp64), "Model G has slow float64: 1/64 of its float32 speed"));
   EXPECT_FALSE(reads(in(Fp32, Fp32), "!"));
   EXPECT_TRUE(reads(in(Fp32, Tf32), "Verdict: MatrixMultiply (tf32)"));
-  EXPECT_TRUE(reads(in(Fp32, Tf32), "worst error is 0.013 on the GPU and 2.5e-06 on the CPU"));
-  EXPECT_FALSE(reads(in(Fp32, Tf32), "differ in precision"));
+  EXPECT_TRUE(reads(in(Fp32, Tf32),
+                    "tf32 on the GPU. At size 64 their worst errors are 2.5e-06 and 0.013"));
 }
 
 TEST(VerdictWords, SayWhyTheCpuDidNotUseItsCores) {
