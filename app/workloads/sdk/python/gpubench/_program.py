@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import fcntl
 import os
@@ -20,10 +19,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gpubench._errors import Error
+from gpubench._progress import Progress
 
 _REFUSED = 2
 _SECONDS_TO_STOP = 15
-_ERASE_LINE = "\r\x1b[K"
 
 
 class Outcome(NamedTuple):
@@ -79,43 +78,7 @@ def _program_and_environment() -> tuple[str, dict[str, str]]:
     return program, environment
 
 
-class _Progress:
-    """Passes on the program's notes, and its status line where someone is watching."""
-
-    def __init__(self, is_shown: bool) -> None:
-        self._is_shown = is_shown
-        self._is_watched = is_shown and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._unfinished = ""
-        self._status_width = 0
-        self._is_at_end = False
-        self.messages = ""
-
-    def _show_status(self, text: str) -> None:
-        # A notebook knows the carriage return, but not the code that erases a line.
-        text = text[: shutil.get_terminal_size().columns - 1]
-        if self._is_watched and (text or self._status_width):
-            sys.stderr.write("\r" + text.ljust(self._status_width) + ("" if text else "\r"))
-            self._status_width = len(text)
-
-    def add(self, data: bytes) -> None:
-        *lines, self._unfinished = (self._unfinished + self._decode(data)).split("\n")
-        for line in (line.rpartition(_ERASE_LINE)[2] for line in lines):
-            self.messages += line + "\n"
-            # The command that it suggests at the end is for a shell.
-            self._is_at_end = self._is_at_end or line.startswith("Next, ")
-            self._show_status("")
-            if self._is_shown and not self._is_at_end:
-                sys.stderr.write(line + "\n")
-        self._unfinished = self._unfinished.rpartition(_ERASE_LINE)[2]
-        self._show_status(self._unfinished)
-        sys.stderr.flush()
-
-    def end(self) -> None:
-        self._show_status("")
-
-
-def _relay(terminal: int, progress: _Progress) -> None:
+def _relay(terminal: int, progress: Progress) -> None:
     with contextlib.suppress(OSError):  # Linux gives an error where a pipe would end.
         while data := os.read(terminal, 1 << 16):
             progress.add(data)
@@ -135,7 +98,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 def execute(flags: list[str], shows_progress: bool = False) -> Outcome:
     """Raises Error, with the program's message, if it refuses or is killed."""
     program, environment = _program_and_environment()
-    progress = _Progress(shows_progress)
+    progress = Progress(shows_progress)
     with contextlib.ExitStack() as stack:
         # It shows progress only on a terminal, which is wide so that no message is wrapped.
         ours, theirs = os.openpty()

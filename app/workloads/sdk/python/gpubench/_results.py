@@ -67,12 +67,13 @@ class Results:
         if not parts:
             return pandas.DataFrame()
         frame = pandas.concat([part for part in parts if len(part)] or parts, ignore_index=True)
-        for name, by_task in self._parameters().items():
-            if name not in frame:
-                values = frame["TaskName"].map(by_task)
-                numbers = pandas.to_numeric(values, errors="coerce")
-                frame[name] = numbers if numbers.count() == values.count() else values
-        return frame
+        added = {name: values for name, values in self._parameters().items() if name not in frame}
+        for name, by_task in added.items():
+            values = frame["TaskName"].map(by_task)
+            numbers = pandas.to_numeric(values, errors="coerce")
+            frame[name] = numbers if numbers.count() == values.count() else values
+        # By their names, length=256 would come before length=32.
+        return frame.sort_values(list(added), kind="stable", ignore_index=True) if added else frame
 
     def _parameters(self) -> dict[str, dict[str, str]]:
         """Each one's value, by task."""
@@ -124,7 +125,7 @@ class Results:
         return self.answer.rstrip()
 
     def _repr_html_(self) -> str:
-        page = f"<pre>{html.escape(self.answer)}</pre>"
+        page = f'<pre style="font-family: monospace">{html.escape(self.answer)}</pre>'
         if _is_installed("pandas", "matplotlib") and len(self.summary):
             image = io.BytesIO()
             self.plot().savefig(image, format="png")
