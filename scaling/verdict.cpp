@@ -15,8 +15,8 @@ namespace {
 struct SizeCases {
   const SummaryRow* sequential = nullptr;
   const SummaryRow* best_cpu = nullptr;
-  const SummaryRow* best_unprepared_cpu = nullptr;
   const SummaryRow* best_gpu = nullptr;
+  std::vector<const SummaryRow*> cpus;
   std::vector<const SummaryRow*> gpus;
 };
 
@@ -75,9 +75,7 @@ std::map<std::int64_t, SizeCases> gather(Rows cpu_task, Rows gpu_task, const Sid
       SizeCases& cases = sizes[row.size];
       if (row.valid) {
         keep_faster(cases.best_cpu, row);
-        if (!row.phases.prepare_ms) {
-          keep_faster(cases.best_unprepared_cpu, row);
-        }
+        cases.cpus.push_back(&row);
         cases.sequential = row.variant == sequential_variant ? &row : cases.sequential;
       }
     }
@@ -114,14 +112,20 @@ void add_break_even(VerdictRow& row, const SummaryRow& gpu, double cpu_ms) {
   }
 }
 
-/// The smallest k with prepare + k * time lower for the winner than for its rival.
-std::optional<std::int64_t> calls_to_repay(const SummaryRow& winner, const SummaryRow& rival) {
-  const double gain_ms = rival.time.median - winner.time.median;
-  if (!winner.phases.prepare_ms || gain_ms <= 0) {
-    return std::nullopt;
+/// The smallest k with prepare + k * time lower for the winner than for any of its rivals. The
+/// fastest of those need not be the last that it overtakes.
+std::optional<std::int64_t> calls_to_repay(const SummaryRow& winner,
+                                           const std::vector<const SummaryRow*>& rivals) {
+  std::optional<std::int64_t> most;
+  for (const SummaryRow* rival : rivals) {
+    const double gain_ms = rival->time.median - winner.time.median;
+    if (winner.phases.prepare_ms && gain_ms > 0) {
+      const double extra_ms = *winner.phases.prepare_ms - rival->phases.prepare_ms.value_or(0);
+      const double calls = std::clamp(std::floor(extra_ms / gain_ms) + 1, 1.0, 1e18);
+      most = std::max(most.value_or(0), static_cast<std::int64_t>(calls));
+    }
   }
-  const double extra_ms = *winner.phases.prepare_ms - rival.phases.prepare_ms.value_or(0);
-  return static_cast<std::int64_t>(std::clamp(std::floor(extra_ms / gain_ms) + 1, 1.0, 1e18));
+  return most;
 }
 
 void pick_winner(VerdictRow& row, const SummaryRow& cpu, const SummaryRow& gpu) {
@@ -130,10 +134,6 @@ void pick_winner(VerdictRow& row, const SummaryRow& cpu, const SummaryRow& gpu) 
   row.speedup_low = lead.speedup.low;
   row.speedup_high = lead.speedup.high;
   row.winner = lead.winner;
-  if (lead.winner != Winner::Tie) {
-    row.repaid_after =
-        lead.winner == Winner::Gpu ? calls_to_repay(gpu, cpu) : calls_to_repay(cpu, gpu);
-  }
   row.differ_in_precision = cpu.problem.precision && gpu.problem.precision &&
                             cpu.problem.precision != gpu.problem.precision;
 }
@@ -150,8 +150,12 @@ void decide(VerdictRow& row, const SizeCases& cases) {
     row.items = cpu->problem.items;
   }
   if (gpu == nullptr) {
-    if (cases.best_unprepared_cpu != nullptr) {
-      row.repaid_after = calls_to_repay(*cpu, *cases.best_unprepared_cpu);
+    if (cpu != nullptr) {
+      // Its other thread counts prepare alike, and differ from it by noise.
+      std::vector<const SummaryRow*> others = cases.cpus;
+      std::erase_if(others,
+                    [](const SummaryRow* one) { return one->phases.prepare_ms.has_value(); });
+      row.repaid_after = calls_to_repay(*cpu, others);
     }
     return;
   }
@@ -164,6 +168,10 @@ void decide(VerdictRow& row, const SizeCases& cases) {
   row.gpu_context_ms = gpu->context_ms;
   if (cpu != nullptr) {
     pick_winner(row, *cpu, *gpu);
+    if (row.winner != Winner::Tie) {
+      row.repaid_after = row.winner == Winner::Gpu ? calls_to_repay(*gpu, cases.cpus)
+                                                   : calls_to_repay(*cpu, cases.gpus);
+    }
   }
   if (gpu->phases.compute_ms) {
     row.overhead_percent = 100 * (gpu->time.median - compute_ms_of(*gpu)) / gpu->time.median;

@@ -77,6 +77,7 @@ Names break_even_findings(const scaling::Analysis& analysis) {
 
 TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
   std::vector<Cells> rows;
+  rows.reserve(costs.size());
   for (const auto& [task, cost] : costs) {
     rows.push_back({text_cell(task->title), cheaper_cell(cost), size_cell(cost.largest->size),
                     number_cell(cost.largest->speedup, ratio_text),

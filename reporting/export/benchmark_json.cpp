@@ -142,6 +142,11 @@ Json description_of(scaling::Dataset dataset, const CaseSamples& measured,
   add_known("flops", measured.problem.flops);
   add_known("bytes_in", measured.problem.bytes_in);
   add_known("bytes_out", measured.problem.bytes_out);
+  add_known("resident_bytes", measured.problem.resident_bytes);
+  add_known("items", measured.problem.items);
+  if (!measured.phases.prepare_ms.empty()) {
+    description["prepare_ms"] = scaling::median(measured.phases.prepare_ms);
+  }
   if (measured.problem.precision) {
     description["precision"] = name_of(*measured.problem.precision);
   }

@@ -109,7 +109,9 @@ std::optional<Sample> ExportedCases::described(const json& description) {
       .problem = {.flops = amount<double>(description, "flops"),
                   .bytes_in = amount<double>(description, "bytes_in"),
                   .bytes_out = amount<double>(description, "bytes_out"),
-                  .precision = one_of(description, "precision", {Fp64, Fp32, Tf32, Fp16, Bf16})},
+                  .precision = one_of(description, "precision", {Fp64, Fp32, Tf32, Fp16, Bf16}),
+                  .resident_bytes = amount<double>(description, "resident_bytes"),
+                  .items = amount<double>(description, "items")},
       .validated = description.value("validated", true),
       .foreign = true};
   if (row.machine == scaling::unknown_machine) {

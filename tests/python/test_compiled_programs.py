@@ -117,7 +117,7 @@ int main() {
     return sums;
   }).absolute_tolerance = 5;
   for (const double error : {0.01, 0.3}) {
-    workload.cpu(error < 0.1 ? "coarse" : "too_coarse", [=](const Prices& prices, const Keys& keys) {
+    workload.cpu(error < 0.1 ? "coarse" : "wrong", [=](const Prices& prices, const Keys& keys) {
       return totals<Tree>({{"tea", prices.at("tea") * (1 + error)}}, keys);
     }).precision = gpubench::Precision::bf16;
   }
@@ -133,7 +133,7 @@ def test_maps_are_inputs_and_results(bench):
     assert bench.values("TaskName") == {'mine[word=a "b",rate=0.1,fast=true]'}
     valid = {"tree", "hash", "changes", "reuses", "coarse"}
     assert bench.values("Variant", IsValid="True") == valid
-    assert bench.values("Variant", IsValid="False") == {"remembers", "other_key", "too_coarse"}
+    assert bench.values("Variant", IsValid="False") == {"remembers", "other_key", "wrong"}
     assert "a map's key" in said
 
 

@@ -1,4 +1,4 @@
-"""gpubench.run and gpubench.load, from a script, whose functions are in __main__ as a cell's are."""
+"""gpubench.run and gpubench.load. A script has its functions in __main__, as a notebook does."""
 
 import os
 import re
@@ -195,7 +195,7 @@ def test_a_failed_run_never_gives_the_results_of_the_one_before(tmp_path):
 
 def test_a_file_is_run_by_its_path_and_modules_by_their_names(tmp_path):
     (tmp_path / "mine.py").write_text(
-        "import gpubench\nparameters = {'k': [1]}\ndef setup(n, k): return [k] * n\ngpubench.cpu(sum)"
+        "import gpubench\nparameters = {'k': [1]}\ndef setup(n, k): return [k]\ngpubench.cpu(sum)"
     )
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/helper.py").write_text("def double(x): return 2 * x")

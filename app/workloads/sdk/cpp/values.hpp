@@ -101,6 +101,16 @@ struct IsReadable<std::pair<A, B>> : IsReadable<std::tuple<A, B>> {};
 template <class T>
 void flatten(const T& value, Parts& parts);
 
+/// Whether a plain struct has more members than `Listed`. A class's cannot be counted.
+template <class T, class... Listed>
+constexpr bool has_unlisted_member(const std::tuple<Listed...>* /*listed*/) {
+  if constexpr (std::is_aggregate_v<T> &&
+                !(std::is_array_v<std::remove_reference_t<Listed>> || ...)) {
+    return takes_numbers<T, 0, std::conditional_t<true, AnyValue, Listed>..., AnyValue>;
+  }
+  return false;
+}
+
 /// By rising key, so that a hash table compares equal to a tree.
 template <class Map>
 void flatten_map(const Map& map, Parts& parts) {
@@ -127,7 +137,12 @@ void flatten(const T& value, Parts& parts) {
   if constexpr (IsTuple<T>::value) {
     std::apply([&](const auto&... items) { (flatten(items, parts), ...); }, value);
   } else if constexpr (ListsMembers<T>::value) {
-    flatten(const_cast<T&>(value).members(), parts);  // So that one `members` serves both ways.
+    // Without const, so that one `members` serves for reading and writing.
+    const auto members = const_cast<T&>(value).members();
+    static_assert(!has_unlisted_member<T>(static_cast<decltype(&members)>(nullptr)),
+                  "gpubench: members() must list every member, or the others would be neither "
+                  "copied nor checked");
+    flatten(members, parts);
   } else if constexpr (IsMap<T>::value) {
     flatten_map(value, parts);
   } else if constexpr (!IsContainer<T>::value) {

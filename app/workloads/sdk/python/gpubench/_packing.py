@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 import cloudpickle
 
+from gpubench import _module_state
 from gpubench._errors import Error
 from gpubench._parcel import cached
 from gpubench._resident import Resident
@@ -127,6 +128,7 @@ def pack(names: dict[str, Any], variants: list[Variant], file: Path) -> None:
     for place, variant in enumerate(variants):
         parts.append(file.with_name(f"variant{place}"))
         modules |= _dump((variant.function, variant.prepare), variant.name, parts[-1])
+    parts += _module_state.save(file.with_name("modules"))
     settings = [dataclasses.replace(one, function=len, prepare=None) for one in variants]
     folders = [os.path.abspath(folder) for folder in sys.path]
     # Set in a cell, it would not reach the other processes, and JAX would compute in float32.

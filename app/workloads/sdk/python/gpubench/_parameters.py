@@ -24,13 +24,17 @@ class _Signature(NamedTuple):
     names: list[str]
     required: list[str]
     takes_any: bool
+    given: list[str]  # By position, or by `functools.partial`.
+
+    def takes(self, name: str) -> bool:
+        return name not in self.given and (self.takes_any or name in self.names)
 
 
 def _signature(function: Callable[..., Any], positional: int) -> _Signature:
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):  # A compiled function may have none.
-        return _Signature([], [], False)
+        return _Signature([], [], False, [])
     named = [
         one
         for place, one in enumerate(parameters)
@@ -41,16 +45,25 @@ def _signature(function: Callable[..., Any], positional: int) -> _Signature:
         [one.name for one in named],
         [one.name for one in named if one.default is one.empty],
         any(one.kind is one.VAR_KEYWORD for one in parameters),
+        [one.name for one in parameters[:positional] if one.kind is one.POSITIONAL_OR_KEYWORD]
+        + list(function.keywords if isinstance(function, functools.partial) else ()),
     )
 
 
 def with_parameters(
     function: Callable[..., Any], positional: int, values: Mapping[str, Any]
 ) -> Callable[..., Any]:
-    """Binds the values that the function names. One that names none is returned as it is."""
-    names = _signature(function, positional).names if values else []
-    taken = {name: value for name, value in values.items() if name in names}
+    """Binds the values that it names, or all for `**keywords`. It is unchanged if there are none."""
+    if not values:
+        return function
+    signature = _signature(function, positional)
+    taken = {name: value for name, value in values.items() if signature.takes(name)}
     return functools.partial(function, **taken) if taken else function
+
+
+def unfilled(function: Callable[..., Any], positional: int, values: Mapping[str, Any]) -> list[str]:
+    """The arguments that it needs, and would not get."""
+    return [name for name in _signature(function, positional).required if name not in values]
 
 
 def _is_list(value: Any) -> bool:
@@ -89,6 +102,7 @@ def _value_like(name: str, listed: dict[str, Any], text: str) -> Any:
     if bool in kinds and text.lower() in ("true", "false"):
         return text.lower() == "true"
     wanted = "numbers" if float in kinds else "whole numbers" if int in kinds else None
+    wanted = wanted or ("true or false" if bool in kinds else None)
     raise WorkloadError(f"{name} takes {wanted or 'one of ' + ', '.join(listed)}, and not '{text}'")
 
 
@@ -128,8 +142,8 @@ class Parameters:
         lists = given if is_meant else {}
         self.lists = {name: _by_text(name, values) for name, values in lists.items()}
         self.values: dict[str, Any] = {}
-        if untaken := [one for one in lists if not (signature.takes_any or one in signature.names)]:
-            missing = [name for name in signature.required if name not in lists]
+        if untaken := [one for one in lists if not signature.takes(one)]:
+            missing = unfilled(setup, 1, lists)
             raise WorkloadError(
                 f"`parameters` has {untaken[0]}, but setup does not take it; "
                 + (
@@ -141,12 +155,11 @@ class Parameters:
 
     def require_known(self, name: str, function: Callable[..., Any]) -> None:
         """Of a function of the size."""
-        for needed in _signature(function, 1).required:
-            if needed not in self.lists:
-                raise WorkloadError(
-                    f"{name} takes {needed}, which is not in `parameters`; list its values, as in "
-                    f'parameters = {{"{needed}": [1, 2]}}'
-                )
+        if needed := unfilled(function, 1, self.lists):
+            raise WorkloadError(
+                f"{name} takes {needed[0]}, which is not in `parameters`; list its values, as in "
+                f'parameters = {{"{needed[0]}": [1, 2]}}'
+            )
 
     def choose(self, name: str, text: str) -> str:
         """Gives the value's one spelling."""
@@ -156,6 +169,4 @@ class Parameters:
         return _text_of(self.values[name])
 
     def call(self, function: Callable[..., Any], n: int) -> Any:
-        if self.values and _signature(function, 1).takes_any:
-            return function(n, **self.values)
         return with_parameters(function, 1, self.values)(n)

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any, Callable
 
+from gpubench import _module_state
 from gpubench._remembering import note_arrays_of_file
 from gpubench._variants import Deferred, Variant, declared
 
@@ -42,6 +43,7 @@ def unpack(names: dict[str, Any]) -> None:
     folders, environment, variants = pickle.loads((folder / "contents").read_bytes())
     os.environ.update(environment)
     sys.path[1:1] = [one for one in folders if one not in sys.path]
+    sys.meta_path.insert(0, _module_state.Finder(folder / "modules"))
     names.update(_unpickled(folder / "names"))
     declared.clear()
     for place, variant in enumerate(variants):

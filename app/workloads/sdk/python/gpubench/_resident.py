@@ -13,7 +13,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 import numpy as np
 
 from gpubench import _sharing
-from gpubench._arrays import columns_in
+from gpubench._arrays import columns_in, elements_of
 from gpubench._devices import device_wait
 from gpubench._errors import WorkloadError
 from gpubench._frameworks import (
@@ -26,7 +26,7 @@ from gpubench._frameworks import (
     is_plain_list,
     wait_for,
 )
-from gpubench._parameters import with_parameters
+from gpubench._parameters import unfilled, with_parameters
 from gpubench._variants import Variant
 
 Value = TypeVar("Value")
@@ -49,8 +49,11 @@ def resident(value: Value) -> Resident[Value]:
 
 
 def _checksum(framework: Framework, array: Any) -> int:
-    checksum = 0
-    for column in columns_in(framework.to_host(array)):
+    checksum, on_host = 0, framework.to_host(array)
+    if hasattr(on_host, "tocoo"):  # Reading a sparse matrix may sort its entries.
+        elements = elements_of(on_host, None)
+        on_host = elements.positions, elements.values
+    for column in columns_in(on_host):
         values = np.ascontiguousarray(column.values())
         data = pickle.dumps(values) if values.dtype.hasobject else values.reshape(-1).view(np.uint8)
         checksum = zlib.crc32(memoryview(data), checksum)  # type: ignore[arg-type]
@@ -76,6 +79,11 @@ class Prepared:
             raise WorkloadError(
                 "it has a `prepare`, but nothing is resident; in what setup returns, write "
                 "gpubench.resident(value) for each argument that stays in place"
+            )
+        if needed := unfilled(variant.prepare, 1, variant.parameters):
+            raise WorkloadError(
+                f"its `prepare` takes {needed[0]}, but gets only one resident argument at a time; "
+                "to prepare several together, mark them as one, as in gpubench.resident((a, b))"
             )
         prepare = with_parameters(variant.prepare, 1, variant.parameters)
         start = perf_counter_ns()

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import html
 import importlib.util
 import io
 import json
 import os
+import re
 import shutil
 import tempfile
 from base64 import b64encode
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 _TEXT_COLUMNS = (
     *("TaskName", "Variant", "Family", "Machine", "GpuMachine", "Device", "RunId", "SourceFile"),
-    *("BestCpuVariant", "BestGpuVariant", "GpuVariant", "Card", "Reason"),
+    *("BestCpuVariant", "BestGpuVariant", "GpuVariant", "Card", "Precision", "Winner"),
 )
 
 
@@ -37,6 +39,20 @@ def _require(package: str) -> None:
         raise ModuleNotFoundError(f"this needs {package}: pip install {package}", name=package)
 
 
+def _without_guard(text: str) -> str:
+    """The files keep a spreadsheet from running text as a formula."""
+    return re.sub(r"^'(?=['\s]*([-=+@\t\r]|N/A$))", "", text)
+
+
+def _number_spelt(text: str) -> float | None:
+    """Only in the spelling that a number gets, so "007" and "1.10" stay text."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            if str(number := kind(text)) == text:
+                return number
+    return None
+
+
 def _frame(contents: bytes) -> DataFrame:
     import pandas
 
@@ -45,8 +61,7 @@ def _frame(contents: bytes) -> DataFrame:
         io.BytesIO(contents), dtype=text, keep_default_na=False, na_values="N/A"
     )
     for column in frame.columns.intersection(_TEXT_COLUMNS):
-        # The files keep a spreadsheet from running text as a formula.
-        frame[column] = frame[column].replace(r"^'(['\s]*(?:[-=+@\t\r]|N/A$))", r"\1", regex=True)
+        frame[column] = frame[column].map(_without_guard, na_action="ignore")
     return frame
 
 
@@ -69,9 +84,8 @@ class Results:
         frame = pandas.concat([part for part in parts if len(part)] or parts, ignore_index=True)
         added = {name: values for name, values in self._parameters().items() if name not in frame}
         for name, by_task in added.items():
-            values = frame["TaskName"].map(by_task)
-            numbers = pandas.to_numeric(values, errors="coerce")
-            frame[name] = numbers if numbers.count() == values.count() else values
+            numbers = {task: _number_spelt(text) for task, text in by_task.items()}
+            frame[name] = frame["TaskName"].map(by_task if None in numbers.values() else numbers)
         # By their names, length=256 would come before length=32.
         return frame.sort_values(list(added), kind="stable", ignore_index=True) if added else frame
 

@@ -37,31 +37,47 @@ def _is_declared_as(variant: Variant, given: Any) -> bool:
     return variant.function is given
 
 
-def _variant(given: Any, side: str) -> Variant:
-    """With the settings that a decorator last gave it."""
+def _variant(given: Any, side: str, later_uses: int) -> Variant:
+    """With the settings that a decorator last gave it. One function may have several names."""
     earlier = [variant for variant in declared if _is_declared_as(variant, given)]
-    on_this_side = [variant for variant in earlier if variant.side == side]
-    if earlier and not on_this_side:
+    by_name = {variant.name: variant for variant in earlier if variant.side == side}
+    latest = [one for one in earlier if by_name.get(one.name) is one][::-1]
+    if earlier and not latest:
         raise Error(f"{earlier[-1].name} is under @gpubench.{earlier[-1].side}, but is in {side}=")
     if not earlier and not callable(given):
         hint = "; to choose a card, write gpu_index=" if side == "gpu" else ""
         raise Error(f"{side}= takes functions, and not {given!r:.60}{hint}")
-    return on_this_side[-1] if earlier else Variant(_own_name(given), side, given)
+    variant = latest[later_uses] if later_uses < len(latest) else Variant("", side, given)
+    is_named = variant.name not in ("", "<lambda>")
+    return variant if is_named else dataclasses.replace(variant, name=_own_name(given))
 
 
 def _variants(**sides: Any) -> list[Variant]:
     variants: list[Variant] = []
     for side, given in sides.items():
-        if isinstance(given, Mapping):
-            variants += [dataclasses.replace(_variant(given[key], side), name=key) for key in given]
-            continue
-        for function in given if isinstance(given, Iterable) else [given]:
-            variant = _variant(function, side)
+        keys = list(given) if isinstance(given, Mapping) else []
+        functions = [given[key] for key in keys] or (
+            list(given) if isinstance(given, Iterable) else [given]
+        )
+        for place, function in enumerate(functions):
+            variant = _variant(
+                function, side, sum(one is function for one in functions[place + 1 :])
+            )
+            stem = str(keys[place]) if keys else variant.name
             # Closures of one function have one name. `name_2` would read as two threads.
-            names = (variant.name + (str(number) if number > 1 else "") for number in count(1))
+            names = (stem + (str(number) if number > 1 else "") for number in count(1))
             name = next(one for one in names if all(one != other.name for other in variants))
             variants.append(dataclasses.replace(variant, name=name))
     return variants
+
+
+def _require_functions(setup: Any, functions: dict[str, Any]) -> None:
+    if not callable(setup) and not isinstance(setup, (str, os.PathLike)):
+        raise Error("setup must be a function of the size, or the path of a workload's file")
+    for keyword, function in functions.items():
+        if function is not None and not callable(function):
+            hint = "; for a list of sizes, write sizes=" if keyword == "size" else ""
+            raise Error(f"{keyword}= takes a function, and not {function!r:.60}{hint}")
 
 
 def _file_name(name: str | None) -> str:
@@ -115,15 +131,18 @@ def run(
     if "GPUBENCH_PROTOCOL" in os.environ:
         raise Error('a workload called gpubench.run; put that under `if __name__ == "__main__":`')
     flags.update(results_dir=results_dir, gpu=gpu_index)
-    names = {
+    names: dict[str, Any] = {
         "size": size,
         "flops": flops,
         "items": items,
         "canonical": canonical,
         "check": check,
-        "tolerance": tolerance,
-        "absolute_tolerance": absolute_tolerance,
     }
+    _require_functions(setup, names)
+    names.update(tolerance=tolerance, absolute_tolerance=absolute_tolerance)
+    for keyword in ("prepare", "precision", "effort"):
+        if keyword in flags and "tasks" not in flags:
+            raise Error(f"{keyword}= is a variant's; write @gpubench.gpu({keyword}=...) above it")
     if not callable(setup):
         given = {**names, "cpu": cpu or None, "gpu": gpu or None, "name": name}
         if extra := [keyword for keyword, value in given.items() if value is not None]:
@@ -137,11 +156,10 @@ def run(
         raise Error("there is no CPU variant to be the reference; give one, as in cpu=[function]")
     if "python" in flags:
         raise Error("python= goes with a workload's file; functions run on this interpreter")
-    if parameters is not None:
-        names["parameters"] = parameters  # type: ignore[assignment]
+    names.update(setup=setup, parameters=parameters)
     with tempfile.TemporaryDirectory(prefix="gpubench-") as folder:
         file = Path(folder, _file_name(name))
-        pack({**names, "setup": setup}, variants, file)
+        pack(names, variants, file)
         try:
             return _measure({"workload": file, "python": sys.executable, **flags})
         except Error as error:

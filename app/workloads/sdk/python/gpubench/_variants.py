@@ -137,7 +137,8 @@ class Decorator:
                 f"gpubench.{self._side} takes a function; give settings by name, as in "
                 f'@gpubench.{self._side}(effort="library")'
             )
-        if not re.fullmatch(r"\w+", variant.name):
+        # `gpubench.run` finds a name for a lambda.
+        if "GPUBENCH_PROTOCOL" in os.environ and not re.fullmatch(r"\w+", variant.name):
             raise WorkloadError(
                 f"{variant.name!r} cannot name a variant; give it a name of letters, digits "
                 f'and _, as in gpubench.{self._side}(function, name="mine")'
