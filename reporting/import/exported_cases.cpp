@@ -97,6 +97,7 @@ std::optional<Sample> ExportedCases::described(const json& description) {
       .variant = description.at("variant").get<std::string>(),
       .size = description.at("size").get<std::int64_t>(),
       .valid = true,
+      .phases = {.prepare_ms = amount<double>(description, "prepare_ms")},
       .device_type =
           one_of(description, "device_type", {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}),
       .device = description.value("device", ""),

@@ -258,7 +258,7 @@ def test_the_cuda_example_compiles_and_skips_its_gpu(bench):
 @pytest.mark.parametrize(
     ("made", "returned", "words"),
     [
-        ("std::map<int, int>()", "1", "containers with data() and size()"),
+        ("std::set<int>()", "1", "containers with data() and size()"),
         ("1", "std::pair(1, std::vector<bool>())", "containers with data() and size()"),
         ("std::string_view()", "1", "must own its memory"),
         ("std::pair(1, std::ref(std::cout))", "1", "have a default constructor"),
@@ -272,7 +272,7 @@ def test_an_unsupported_type_gives_one_error_that_says_what_is_supported(
     source = f"""
         #include <gpubench/workload.hpp>
         #include <iostream>
-        #include <map>
+        #include <set>
         int main() {{
           gpubench::Workload workload([](std::size_t) {{ return {made}; }});
           workload.cpu("one", [](const auto&...) {{ return {returned}; }});

@@ -142,16 +142,19 @@ def test_maps_are_inputs_and_results(bench):
     [
         ("Values(n)", "const Values& x", "prepare needs an argument that setup marks"),
         ("gpubench::resident(Values(n))", "Values& x", "error"),
+        ("gpubench::resident(Values(n)), Halves{}", "const Values& x, Halves", "list every member"),
     ],
 )
-def test_a_misused_prepare_does_not_compile(bench, capfd, setup, variant, words):
+def test_a_misused_prepare_or_members_does_not_compile(bench, capfd, setup, variant, words):
     (bench.folder / "mine.cpp").write_text(f"""
         #include <gpubench/workload.hpp>
         using Values = std::vector<double>;
+        struct Halves {{ Values a, b; auto members() {{ return std::tie(a); }} }};
         int main() {{
-          gpubench::Workload workload([](std::size_t n) {{ return {setup}; }});
+          gpubench::Workload workload([](std::size_t n) {{ return std::tuple({setup}); }});
           workload.cpu("a", gpubench::prepare([](const Values& x) {{ return x; }}),
                        []({variant}) {{ return x; }});
+          return workload.serve();
         }}""")
     with pytest.raises(subprocess.CalledProcessError):
         build(bench, "g++", "-fsyntax-only", "mine.cpp")

@@ -227,7 +227,8 @@ def test_pytorch_results_are_read_and_its_cuda_is_skipped(bench):
 @pytest.mark.parametrize("name", sorted(f.name for f in (ROOT / "examples/workloads").glob("*.py")))
 def test_every_example_is_valid(bench, name):
     (bench.folder / name).write_bytes((ROOT / "examples/workloads" / name).read_bytes())
-    bench.run(f"--workload {name} --sizes 16,70000 --runs 1 --warmup 0")
+    sizes = "1,70" if name == "inference.py" else "16,70000"  # A batch of whole sequences.
+    bench.run(f"--workload {name} --sizes {sizes} --runs 1 --warmup 0")
     assert bench.values("IsValid") == {"True"}
-    assert "jax" in bench.values("Variant")
+    assert {"jax", "jax_bf16", "polars"} & bench.values("Variant")
     assert bench.values("Kind", "skipped.csv") <= {"unavailable"}

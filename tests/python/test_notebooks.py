@@ -7,11 +7,11 @@ import signal
 import subprocess
 import sys
 import textwrap
-import time
 from pathlib import Path
 
 import pytest
 from conftest import PREAMBLE, PROGRAM, ROOT
+from test_runs import wait_until
 
 import gpubench
 
@@ -161,6 +161,8 @@ def test_refusals_are_exceptions_with_the_cause(tmp_path):
             dict(cpu=[np.negative], gpu=0),
             dict(gpu=[np.negative]),
             dict(cpu=[lambda x: 1 / 0]),
+            dict(cpu=[np.negative], size=[10]),
+            dict(cpu=[np.negative], precision="fp32"),
         ]:
             try:
                 quick(setup, **keywords)
@@ -169,7 +171,7 @@ def test_refusals_are_exceptions_with_the_cause(tmp_path):
         """,
     )
     refusals = re.findall("refused: (.*)", said)
-    assert len(refusals) == 6
+    assert len(refusals) == 8 and "write sizes=" in refusals[6] and "@gpubench" in refusals[7]
     assert refusals[0].startswith("helper uses `LOCK`, a lock, which cannot be sent")
     assert "under functools.cache" in refusals[0]
     assert refusals[1].startswith("unknown flag '--bugdet'")
@@ -217,6 +219,45 @@ def test_a_file_is_run_by_its_path_and_modules_by_their_names(tmp_path):
     assert re.search("refused: .*has changed", said)
 
 
+def test_what_the_caller_set_in_its_own_modules_is_measured(tmp_path):
+    (tmp_path / "config.py").write_text(
+        "import threading\nclass Options: step = 1\noptions = Options()\n"
+        "SCALE, TABLE, LOCK, _ready = 1, {'a': 1}, threading.Lock(), False\n"
+    )
+    (tmp_path / "work.py").write_text(
+        "def work(x):\n    import config as c\n    assert not c._ready\n"
+        "    return x * c.SCALE * c.TABLE['a'] * c.options.step * c.Options.step\n"
+    )
+    said = run(
+        tmp_path,
+        """
+        import config, work
+        config.SCALE, config.TABLE["a"], config.options.step, config.Options.step = 2, 3, 5, 7
+        config._ready = True
+        assert quick(setup, cpu=[lambda x: 210 * x, work.work]).status == 0
+        """,
+    )
+    assert "config.options.step has its value from the caller" in said
+
+
+def test_one_function_may_be_several_variants_and_words_stay_words(tmp_path):
+    run(
+        tmp_path,
+        """
+        def negate(x, word): return -x
+        for _ in range(2):
+            cpu = [negate, gpubench.cpu(negate, name="a", effort="tuned"),
+                   gpubench.cpu(negate, name="b", precision="fp32"),
+                   gpubench.cpu(lambda x: -x, effort="library")]
+        raw = quick(lambda n, word: setup(n), cpu=cpu, parameters={"word": ["1.10", "1.1"]}).raw
+        assert set(zip(raw["Family"], raw["Effort"], raw["Precision"])) == {
+            ("negate", "unknown", "fp64"), ("a", "tuned", "fp64"), ("b", "unknown", "fp32"),
+            ("function", "library", "fp64")}
+        assert set(raw["word"]) == {"1.10", "1.1"}
+        """,
+    )
+
+
 def processes_in(folder):
     found = []
     for link in Path("/proc").glob("[0-9]*/cwd"):
@@ -225,13 +266,6 @@ def processes_in(folder):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -5,7 +5,6 @@ import json
 import sys
 
 import pytest
-from conftest import ROOT
 
 PLAIN = """
 gpubench.cpu(lambda x: 2 * x, name="doubles")
@@ -144,6 +143,20 @@ def test_a_file_may_use_the_name_for_something_else(bench, own):
     assert bench.values("TaskName") == {"mine"}
 
 
+def test_keywords_get_every_value_but_one_that_partial_has_fixed(bench):
+    bench.write("""
+        import functools
+        parameters = {"steps": [200], "x": [1]}
+        def setup(n, steps, x): return np.ones(n)
+        def work(x, steps=1): return steps * x
+        gpubench.cpu(work)
+        gpubench.cpu(lambda x, **keywords: work(x, **keywords), name="wrapped")
+        gpubench.cpu(functools.partial(lambda x, steps: 40 * steps * x, steps=5), name="fixed")
+    """)
+    bench.measure()
+    assert bench.values("Variant", IsValid="True") == {"work", "wrapped", "fixed"}
+
+
 def test_a_skip_in_one_combination_leaves_the_others(bench):
     bench.write(
         LENGTHS
@@ -197,20 +210,3 @@ def test_a_values_text_stays_text(bench):
     latex, markdown = (bench.run(f"--export {kind} -") for kind in ("latex", "markdown"))
     assert r"\$x\_1\$ \% \textbackslash{}end\{a\} \#\&" in latex and r"\end{a}" not in latex
     assert "a|*b*" not in markdown and "</script>" not in markdown.replace("\\<", "")
-
-
-@pytest.mark.parametrize(
-    ("example", "variants"),
-    [
-        pytest.param("inference", {"numpy"}),
-        pytest.param("group_by", {"numpy", "pandas"}),
-        pytest.param("inference", {"jax_bf16"}, marks=pytest.mark.needs("jax")),
-        pytest.param("group_by", {"numba", "polars"}, marks=pytest.mark.needs("polars")),
-        pytest.param("stencil", {"numba", "jax"}, marks=pytest.mark.needs("numba")),
-    ],
-)
-def test_the_examples_agree_in_every_combination(bench, example, variants):
-    flags = f"--sizes 1,50 --runs 1 --warmup 0 --variants {','.join(variants)}"
-    bench.run(f"--workload {ROOT}/examples/workloads/{example}.py {flags}")
-    valid = {(row["TaskName"], row["Variant"]) for row in bench.rows(IsValid="True")}
-    assert len(valid) == 2 * len(variants)

@@ -61,6 +61,31 @@ def test_prepare_runs_once_for_each_size_and_is_in_no_median(bench, size):
     bench.run("--verify")
 
 
+def test_prepare_is_repaid_only_once_it_is_ahead_of_every_rival(bench):
+    tree = "gpubench.cpu(lambda w, x: spend(2.5) or scaled(w, x), name='tree', prepare=slowly)"
+    write(bench, LOGGING + "def slowly(weights): return spend(600) or weights\n" + tree)
+    bench.measure()
+    assert bench.values("BestCpuVariant", "verdict.csv") == {"tree"}
+    assert bench.values("RepaidAfterCalls", "verdict.csv") == {"51"}
+    bench.run("--export json all.json")
+    assert "51 calls" in bench.run("--import all.json --results-dir again")
+
+
+def test_reading_a_sparse_matrix_is_no_change(bench):
+    bench.write("""
+        import scipy.sparse
+        def setup(n):
+            unsorted = scipy.sparse.csr_matrix(([1.0, 2.0], [1, 0], [0, 2, 2]))
+            return gpubench.resident(unsorted), np.ones(n)
+        def reads(a, x): return a.max() * x
+        def writes(a, x): return a.data.fill(2) or 2 * x
+        for variant in (reads, writes):
+            gpubench.cpu(variant, prepare=lambda a: a.copy())
+    """)
+    bench.measure(status=1)
+    assert bench.values("Variant") == {"reads"}
+
+
 def test_prepare_gets_no_object_of_the_other_arguments(bench):
     bench.write("""
         def setup(n):

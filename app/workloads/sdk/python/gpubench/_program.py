@@ -23,6 +23,14 @@ from gpubench._progress import Progress
 
 _REFUSED = 2
 _SECONDS_TO_STOP = 15
+# Becomes the program, which then gets SIGTERM if the caller is killed, as when a kernel restarts.
+_LAUNCHER = """
+import ctypes, os, signal, sys
+PR_SET_PDEATHSIG = 1
+ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 
 
 class Outcome(NamedTuple):
@@ -62,6 +70,8 @@ def _program_and_environment() -> tuple[str, dict[str, str]]:
         "NO_COLOR": "1",
     }
     if named := os.environ.get("GPUBENCH_PROGRAM"):
+        if not os.path.isfile(named):
+            raise Error(f"GPUBENCH_PROGRAM is {named}, and there is no such file")
         return os.path.abspath(named), environment
     package = Path(__file__).resolve().parent
     if (package.parent / "gpubench_program").is_dir():  # The wheel has both.
@@ -108,10 +118,8 @@ def execute(flags: list[str], shows_progress: bool = False) -> Outcome:
         with open(theirs, "wb") as terminal:
             tty.setraw(theirs)
             fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 30000, 0, 0))
-            # Opened afresh, the terminal controls the session, which then ends if Python is killed.
-            script = f'exec "$0" "$@" 2<>{os.ttyname(theirs)}'
             process = subprocess.Popen(
-                ["/bin/sh", "-c", script, program, *flags],
+                [sys.executable, "-I", "-S", "-c", _LAUNCHER, program, *flags],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=terminal,
