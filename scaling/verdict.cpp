@@ -155,7 +155,10 @@ void decide(VerdictRow& row, const SizeCases& cases) {
       std::vector<const SummaryRow*> others = cases.cpus;
       std::erase_if(others,
                     [](const SummaryRow* one) { return one->phases.prepare_ms.has_value(); });
-      row.repaid_after = calls_to_repay(*cpu, others);
+      const bool is_clear = std::ranges::none_of(others, [cpu](const SummaryRow* other) {
+        return lead_of(*other, *cpu).winner == Winner::Tie;
+      });
+      row.repaid_after = is_clear ? calls_to_repay(*cpu, others) : std::nullopt;
     }
     return;
   }

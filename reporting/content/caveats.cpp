@@ -229,7 +229,8 @@ struct Wording {
   Words operator()(const caveat::UnseenGpu& it) const {
     return {fmt::format("Nothing shows that {} used a GPU, so {} times count as the CPU's.",
                         names_text(it.variants), it.variants.size() == 1 ? "its" : "their"),
-            "If the GPU is one that gpubench cannot see, name it in the variant's device."};
+            "A library may have fallen back to the CPU. If the GPU is one that gpubench cannot "
+            "see, name it in the variant's device."};
   }
 
   Words operator()(const caveat::LeftOut& it) const {
