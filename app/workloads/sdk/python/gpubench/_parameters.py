@@ -53,7 +53,7 @@ def _signature(function: Callable[..., Any], positional: int) -> _Signature:
 def with_parameters(
     function: Callable[..., Any], positional: int, values: Mapping[str, Any]
 ) -> Callable[..., Any]:
-    """Binds the values that it names, or all for `**keywords`. It is unchanged if there are none."""
+    """Binds the values that it names, or all for `**keywords`. With none, it is unchanged."""
     if not values:
         return function
     signature = _signature(function, positional)
