@@ -78,7 +78,7 @@ TEST_F(SimulatedPrecision, EveryVariantIsValidOnTheSameInputs) {
   for (const Row& row : read_rows(raw_file, {{"InputSize", "100"}})) {
     EXPECT_NEAR(std::stod(row.at("Checksum")), checksum, 1e-3 * checksum) << row.at("Variant");
   }
-  EXPECT_THAT(outcome.out, HasSubstr("fp32 on the CPU and tf32 on the GPU"));
+  EXPECT_THAT(outcome.out, HasSubstr("Tf32: The sides differ in precision: fp32 on the CPU"));
   expect_same_after_recalc();
   EXPECT_STATUS(gpubench("--verify"), 0);
 }
