@@ -13,6 +13,8 @@ namespace {
 using scaling::VerdictRow;
 using scaling::Winner;
 
+constexpr const char* repaid_heading = "Repaid after";
+
 /// "from 512", "only at 64".
 std::string winning_sizes(const Rows<VerdictRow>& compared) {
   if (const VerdictRow* first = lasting_win(compared)) {
@@ -198,15 +200,15 @@ void add_verdict_table(Draft& draft) {
           ? table_of(
                 "Is the GPU worth it?",
                 {draft.rows_heading(), "Winner", "The GPU wins", "Top speedup", "At size",
-                 "Repaid after"},
+                 repaid_heading},
                 std::move(rows),
                 {"The winner is at the largest size compared. Speedups are over the best CPU."})
           : table_of("The CPU's best, with no GPU to compare",
                      {draft.rows_heading(), "Best CPU", "Time", "At size", "Over Sequential",
-                      "Repaid after"},
+                      repaid_heading},
                      std::move(rows));
   block.subtitle = draft.rows_subject() + sides_text(draft);
-  if (block.table.columns().back() == "Repaid after") {
+  if (block.table.columns().back() == repaid_heading) {
     block.notes.emplace_back("Repaid: the faster code at that size has made up for its prepare.");
   }
   draft.answer(std::move(block));

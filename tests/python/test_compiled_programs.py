@@ -141,7 +141,7 @@ def test_maps_are_inputs_and_results(bench):
     ("setup", "variant", "words"),
     [
         ("Values(n)", "const Values& x", "prepare needs an argument that setup marks"),
-        ("gpubench::resident(Values(n))", "Values& x", "error"),
+        ("gpubench::resident(Values(n))", "Values& x", "const std::vector<double"),
         ("gpubench::resident(Values(n)), Halves{}", "const Values& x, Halves", "list every member"),
     ],
 )

@@ -104,7 +104,7 @@ def test_lambdas_closures_classes_and_cached_functions_are_sent(tmp_path):
         print(results)
         """,
     )
-    assert "Measuring script[offset=0]" in said or "runs on Python" in said
+    assert "note: script: card runs on Python" in said
     assert "The cost of a million items" in said and "Next, " not in said
 
 
@@ -222,22 +222,35 @@ def test_a_file_is_run_by_its_path_and_modules_by_their_names(tmp_path):
 def test_what_the_caller_set_in_its_own_modules_is_measured(tmp_path):
     (tmp_path / "config.py").write_text(
         "import threading\nclass Options: step = 1\noptions = Options()\n"
-        "SCALE, TABLE, LOCK, _ready = 1, {'a': 1}, threading.Lock(), False\n"
+        "SCALE, TABLE, LOCK, _factor = 1, {'a': 1}, threading.Lock(), 1\n"
     )
     (tmp_path / "work.py").write_text(
-        "def work(x):\n    import config as c\n    assert not c._ready\n"
-        "    return x * c.SCALE * c.TABLE['a'] * c.options.step * c.Options.step\n"
+        textwrap.dedent("""
+        _ready, _kernel = False, None
+        def scale():
+            import config as c
+            return c.SCALE * c.TABLE["a"] * c.options.step * c.Options.step * c._factor
+        def work(x):
+            global _ready, _kernel
+            if not _ready:
+                _ready, _kernel = True, lambda x: scale() * x
+            return _kernel(x)
+        """)
     )
     said = run(
         tmp_path,
         """
         import config, work
         config.SCALE, config.TABLE["a"], config.options.step, config.Options.step = 2, 3, 5, 7
-        config._ready = True
-        assert quick(setup, cpu=[lambda x: 210 * x, work.work]).status == 0
+        config._factor = 11
+        work.work(1)
+        assert quick(setup, cpu=[lambda x: 2310 * x, work.work]).status == 0
+        work.scale = lambda: 2310
+        assert quick(setup, cpu=[lambda x: 2310 * x, work.work]).status == 1
         """,
     )
     assert "config.options.step has its value from the caller" in said
+    assert "the caller has replaced work.scale" in said
 
 
 def test_one_function_may_be_several_variants_and_words_stay_words(tmp_path):

@@ -235,6 +235,9 @@ def test_items_give_a_rate_and_each_sides_cost_for_a_million(bench):
     write(bench, "")
     bench.measure()
     assert bench.values("ItemsPerCall") == {"1000"}
+    write(bench, "items = 5")
+    said = bench.measure("--price cpu=0.36,gpu=0.72")
+    assert "write `def items(n)`" in said and "million" not in said
 
 
 def test_the_manuals_question_is_a_short_file_whose_answer_fits_the_last_screen(bench):

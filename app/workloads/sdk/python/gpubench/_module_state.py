@@ -6,22 +6,35 @@ Those import a module afresh, so after `config.BATCH = 8` they would measure oth
 from __future__ import annotations
 
 import contextlib
+import functools
 import pickle
 import sys
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path, PurePath
-from types import ModuleType
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from gpubench._errors import WorkloadError
 from gpubench._frameworks import PLAIN_TYPES
 from gpubench._modules import is_own
 
 # A variable, or an attribute of one: ("config", "batch").
 Place = tuple[str, ...]
+
+
+class _Unsent(NamedTuple):
+    """Stands for a value that is not data."""
+
+    function: str | None  # Its full name, if it is one.
+
+    @classmethod
+    def of(cls, value: Any) -> _Unsent:
+        is_function = isinstance(value, FunctionType)
+        return cls(f"{value.__module__}.{value.__qualname__}" if is_function else None)
 
 
 def _is_data(value: Any, depth: int = 8) -> bool:
@@ -43,11 +56,10 @@ def _holds_settings(value: Any) -> bool:
 
 def _data_in(owner: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
     for name, value in list(getattr(owner, "__dict__", {}).items()):
-        if name.startswith("_"):  # It may say that a cache is filled, which there it is not.
+        if name.startswith("__"):
             continue
-        if _is_data(value):
-            yield (*place, name), value
-        elif len(place) < 2 and _holds_settings(value):
+        yield (*place, name), value if _is_data(value) else _Unsent.of(value)
+        if len(place) < 2 and not isinstance(value, Enum) and _holds_settings(value):
             yield from _data_in(value, (*place, name))
 
 
@@ -65,18 +77,34 @@ def save(folder: Path) -> list[Path]:
     return files
 
 
-def _apply(module: ModuleType, data: dict[Place, Any]) -> None:
-    for (*owners, name), value in data.items():
+def _fresh_values(
+    module: ModuleType, saved: dict[Place, Any]
+) -> Iterator[tuple[Place, Any, Any, Any]]:
+    """Each place with its owner, its value here and the caller's."""
+    for place, value in saved.items():
         with contextlib.suppress(AttributeError):  # The file may have changed since.
-            owner = module
-            for part in owners:
-                owner = getattr(owner, part)
-            fresh = getattr(owner, name, None)
-            if not _is_data(fresh) or pickle.dumps(fresh) != pickle.dumps(value):
-                # It sets a field of a frozen dataclass too.
-                (setattr if isinstance(owner, type) else object.__setattr__)(owner, name, value)
-                variable = ".".join([module.__name__, *owners, name])
-                print(f"{variable} has its value from the caller, and not from its file")
+            owner = functools.reduce(getattr, place[:-1], module)
+            yield place, owner, getattr(owner, place[-1], None), value
+
+
+def _apply(module: ModuleType, saved: dict[Place, Any]) -> None:
+    values = list(_fresh_values(module, saved))
+    # The caller has filled a cache that is empty here, and a private flag may say that it is full.
+    lacks_cache = any(isinstance(value, _Unsent) and _is_data(fresh) for *_, fresh, value in values)
+    for place, owner, fresh, value in values:
+        variable = ".".join([module.__name__, *place])
+        if isinstance(value, _Unsent):
+            if value.function and isinstance(fresh, FunctionType) and _Unsent.of(fresh) != value:
+                raise WorkloadError(
+                    f"the caller has replaced {variable}, which cannot be done in another process; "
+                    "replace it inside the variant, or in its file"
+                )
+        elif not (lacks_cache and place[-1].startswith("_")) and (
+            not _is_data(fresh) or pickle.dumps(fresh) != pickle.dumps(value)
+        ):
+            # It sets a field of a frozen dataclass too.
+            (setattr if isinstance(owner, type) else object.__setattr__)(owner, place[-1], value)
+            print(f"{variable} has its value from the caller, and not from its file")
 
 
 class Finder:

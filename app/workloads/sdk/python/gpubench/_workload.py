@@ -114,7 +114,11 @@ class Workload:
     def count(self, name: str, n: int) -> float | None:
         """What the file's `flops` or `items` gives, if it has that function."""
         if (function := self._of_size[name]) is None:
-            return None
+            if name != "items" or not is_amount(self.names.get(name)):
+                return None
+            # It may be meant for gpubench or be the file's own, so neither it nor n can be used.
+            print("`items` is a number, so no item is counted; write `def items(n)`, or rename it")
+            return 0
         count = self.parameters.call(function, n)
         if not is_amount(count):
             raise WorkloadError(f"{name}({n}) gave no count; it must give a number from 0 up")
