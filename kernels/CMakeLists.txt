@@ -69,6 +69,4 @@ add_library(gpubench_kernels STATIC ${cuda_sources})
 target_link_libraries(gpubench_kernels PUBLIC gpubench_kernels_common PRIVATE ${cuda_libraries})
 gpubench_compile_together(gpubench_kernels GROUPS .)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/pool/CMakeLists.txt)
-  add_subdirectory(pool)
-endif()
+add_subdirectory(pool)

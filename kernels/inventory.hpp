@@ -27,7 +27,6 @@ struct DeviceInfo {
   std::string name;
   bool is_cpu = false;  ///< Any OpenCL device that is not of the GPU type.
   std::size_t total_bytes = 0;
-  std::size_t max_allocation_bytes = 0;
   /// The UUID as NVML writes it ("GPU-" and 8-4-4-4-12 hex digits), else the PCI address, else "".
   std::string identity;
   std::string pci_address;       ///< As in "0000:3b:00.0"; empty if the driver does not say.
@@ -56,6 +55,9 @@ struct DeviceInfo {
     const bool is_nvidia = runtime == Runtime::cuda || has_nvidia_opencl;
     return is_nvidia && identity != pci_address ? identity : "";
   }
+
+  /// The same for both indexes of a card that is there under both runtimes.
+  [[nodiscard]] int card() const { return same_card && *same_card < index ? *same_card : index; }
 };
 
 /// Why the device cannot compute in this precision; empty if it can.
@@ -63,7 +65,6 @@ struct DeviceInfo {
 
 struct RuntimeInfo {
   std::string driver_version;   ///< Empty with no driver.
-  std::string runtime_version;  ///< Empty if left out of the build.
   std::string absent_reason;    ///< Why it has no devices, and what to do; empty if it has some.
 };
 

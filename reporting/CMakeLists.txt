@@ -26,4 +26,4 @@ set_source_files_properties(${row_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG
 gpubench_compile_together(gpubench_reporting ALONE "/csv/(reader|row_stream|splitter|values)[.]"
                           GROUPS "^reporting/(document|writers|export)/" "^reporting/content/" "^reporting/import/" .)
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/writers/assets.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/writers/assets.cmake)

@@ -16,6 +16,14 @@
 namespace gpubench::app {
 
 using Values = std::vector<std::string>;
+using Paths = std::vector<std::filesystem::path>;
+
+inline std::string not_empty(const std::string& text) {
+  if (text.empty()) {
+    throw UsageError("the value is empty");
+  }
+  return text;
+}
 
 enum class Arity : std::uint8_t { none, optional, one, two, many };
 
@@ -104,10 +112,9 @@ struct FlagGroup {
           std::move(help),
           modes,
           [apply = std::move(apply)](Options& options, const Values& values) {
-            if (std::ranges::count(values, "") > 0) {
-              throw UsageError("the value is empty");
-            }
-            apply(options, {values.begin(), values.end()});
+            Paths paths;
+            std::ranges::transform(values, std::back_inserter(paths), not_empty);
+            apply(options, paths);
           },
           Arity::many};
 }

@@ -21,7 +21,6 @@ using enum Mode;
 using reporting::ExportFormat;
 using reporting::Scope;
 using Text = const std::string&;
-using Paths = std::vector<std::filesystem::path>;
 
 constexpr ModeSet weak_modes{weak, weak_granularity};
 constexpr ModeSet granularity_modes{granularity, weak_granularity};
@@ -57,13 +56,6 @@ const Choices<HelpFormat> generated{{"man", HelpFormat::man}, {"bash", HelpForma
 
 std::vector<int> parse_counts(const Values& items, int most) {
   return parse_each(items, [most](Text item) { return parse_count(item, 1, most); });
-}
-
-std::string not_empty(Text text) {
-  if (text.empty()) {
-    throw UsageError("the value is empty");
-  }
-  return text;
 }
 
 void choose_preset(Options& o, Preset preset) {

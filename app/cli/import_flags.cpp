@@ -5,13 +5,12 @@
 #include <algorithm>
 
 #include "reporting/import/question.hpp"
-#include "reporting/store/csv/header.hpp"
 #include "reporting/store/csv/quantity.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::app {
 namespace {
 
-using Paths = std::vector<std::filesystem::path>;
 
 void require_files(const Options& options) {
   if (options.mode == Mode::recalc && options.study.gpu_results.empty()) {
@@ -59,10 +58,7 @@ void set_list(std::vector<std::string>& list, const Values& items,
 
 void set_task(Options& options, const std::string& name) {
   require_files(options);
-  if (name.empty()) {
-    throw UsageError("the value is empty");
-  }
-  options.import.task = name;
+  options.import.task = not_empty(name);
 }
 
 void set_unit(Options& options, const std::string& unit) {

@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "app/process/status.hpp"
-#include "reporting/store/csv/header.hpp"
 #include "reporting/store/files.hpp"
 #include "reporting/store/records/card_file.hpp"
 #include "reporting/store/what_if_files.hpp"
 #include "scaling/payoff.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::app {
 namespace {

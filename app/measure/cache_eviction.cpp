@@ -11,9 +11,8 @@ void CacheEviction::evict(Trial& trial, const Variant& variant) {
     if (device.is_cpu) {
       continue;
     }
-    // One card may be there under both runtimes.
     std::function<void()>& evict_device =
-        by_device_[std::min(index, device.same_card.value_or(index))];
+        by_device_[device.card()];
     if (!evict_device) {
       evict_device = hardware_->open_eviction(index);
     }

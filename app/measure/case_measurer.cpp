@@ -26,7 +26,7 @@ std::size_t runs_of(const OpenCase* open) { return open->so_far().runs.size(); }
 
 bool has_outcome(const OpenCase* open) { return open->outcome.has_value(); }
 
-/// Itself, if it is one or has none.
+/// The baseline's version of `open`, or `open` itself if it is that version or has none.
 OpenCase* old_version_of(OpenCase* open, const std::vector<OpenCase*>& group) {
   const auto found = std::ranges::find_if(group, [&](const OpenCase* other) {
     return other->planned.variant.is_old_version_of(open->planned.variant);

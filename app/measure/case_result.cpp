@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/record/case_rows.hpp"
+
 namespace gpubench::app {
 namespace {
 
@@ -49,7 +51,7 @@ CaseResult result_of(const Case& planned, const CaseOutcome& outcome, const Hard
   return {.times = times_of(measured),
           .valid = measured.check.valid,
           .near_miss = measured.findings.near_miss.has_value(),
-          .on_gpu = measured.findings.on_gpu.value_or(is_on_gpu(planned.variant, hardware))};
+          .on_gpu = ran_on_gpu(planned, measured.findings, hardware)};
 }
 
 std::int64_t last_round_at(const StoredCases& stored, const std::string& task, std::int64_t size) {

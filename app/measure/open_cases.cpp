@@ -15,7 +15,7 @@ using Pause = OpenCase::Pause;
 
 /// Fewer threads than all, which gpubench added to a person's variant.
 bool is_unasked_thread_count(const Case& planned) {
-  return planned.variant.family->all_cores_by_default && planned.variant.count_in_name &&
+  return planned.variant.has_fewer_threads() &&
          planned.rivals != Rivals::none;
 }
 
@@ -206,7 +206,8 @@ void OpenCases::take_turn(OpenCase& open, std::int64_t round, bool is_last) {
     }
     open.sampler->sample(round);
     wake_.ran(open.planned.variant, now());
-    // Otherwise it can wait, and does not part this run from the next case's.
+    // A crowded case loses its output after its turn. Others are validated at the end, which keeps
+    // the cases' runs close together.
     open.is_last_run_validated = is_last && are_crowded_;
     if (open.is_last_run_validated) {
       open.sampler->validate();

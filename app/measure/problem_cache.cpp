@@ -10,7 +10,7 @@ void ProblemCache::prepare(const Case& planned) {
   }
   problem_.reset();
   const Footprint footprint = planned.footprint();
-  require_room(host_shortage(footprint.problem + footprint.trial, *hardware_));
+  require_room(host_shortage(footprint.total(), *hardware_));
   problem_ = planned.workload->make_problem(planned.size, planned.settings);
   workload_ = planned.workload;
   size_ = planned.size;

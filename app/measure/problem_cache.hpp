@@ -13,11 +13,12 @@ class ProblemCache {
       : hardware_(recording.context().hardware), recording_(&recording) {}
 
   /// Generates the case's input and reference, unless it has them. Every trial on an earlier
-  /// problem must be closed. Both throw gpu::Unavailable for want of memory.
-  void prepare(const Case& planned);
+  /// problem must be closed. Throws gpu::Unavailable for want of memory.
   [[nodiscard]] std::unique_ptr<Trial> open(const Case& planned);
 
  private:
+  void prepare(const Case& planned);
+
   const Hardware* hardware_;
   Recording* recording_;
   const Workload* workload_ = nullptr;

@@ -11,17 +11,12 @@
 #include <sstream>
 
 #include "app/process/status.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::app {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) {
-    return {};
-  }
-  return text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
+using reporting::trimmed;
 
 template <typename Number>
 std::errc read_number(std::string_view text, Number& value) {

@@ -28,6 +28,17 @@ std::string name_without_count(const Variant& variant) {
   return text;
 }
 
+std::string name_in_files(const Variant& variant) {
+  std::string text = name_without_count(variant);
+  if (variant.family->counted != Counted::nothing && variant.count_in_name) {
+    text += "_" + std::to_string(variant.workers);
+  }
+  if (variant.elements_per_thread) {
+    text += "_Ept" + std::to_string(*variant.elements_per_thread);
+  }
+  return text;
+}
+
 }  // namespace
 
 const InstructionSet& instruction_set(cpu::Isa isa) {
@@ -35,17 +46,11 @@ const InstructionSet& instruction_set(cpu::Isa isa) {
 }
 
 std::string Variant::name() const {
-  std::string text = name_without_count(*this);
-  if (family->counted != Counted::nothing && count_in_name) {
-    text += "_" + std::to_string(workers);
-  }
-  if (elements_per_thread) {
-    text += "_Ept" + std::to_string(*elements_per_thread);
-  }
-  if (of_old_version) {
-    text += old_version_mark;
-  }
-  return text;
+  return name_in_files(*this) + std::string(of_old_version ? old_version_mark : "");
+}
+
+bool Variant::is_old_version_of(const Variant& other) const {
+  return of_old_version && !other.of_old_version && name_in_files(*this) == name_in_files(other);
 }
 
 scaling::VariantFacts Variant::facts() const {

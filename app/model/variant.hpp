@@ -48,8 +48,10 @@ struct Variant {
   bool count_in_name = true;
 
   [[nodiscard]] std::string name() const;
-  [[nodiscard]] bool is_old_version_of(const Variant& other) const {
-    return of_old_version && name() == other.name() + std::string(old_version_mark);
+  [[nodiscard]] bool is_old_version_of(const Variant& other) const;
+  /// A person's CPU variant, on fewer threads than the usable CPUs that it gets by default.
+  [[nodiscard]] bool has_fewer_threads() const {
+    return family->all_cores_by_default && count_in_name;
   }
   /// What the results store of it.
   [[nodiscard]] scaling::VariantFacts facts() const;

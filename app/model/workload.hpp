@@ -69,6 +69,7 @@ struct Footprint {
   std::uint64_t problem = 0;  ///< Input and reference.
   std::uint64_t trial = 0;    ///< Output and scratch.
 
+  [[nodiscard]] std::uint64_t total() const { return problem + trial; }
   /// Bytes for each of rows x columns elements. Throws UsageError if the total overflows 64 bits.
   [[nodiscard]] static Footprint of(std::uint64_t rows, std::uint64_t columns,
                                     std::uint64_t problem_each, std::uint64_t trial_each);

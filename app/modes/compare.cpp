@@ -1,13 +1,10 @@
 // --compare, and --baseline, which measures both sides first.
 
-#include <fmt/format.h>
-
 #include "app/modes/modes.hpp"
 #include "app/modes/sweep.hpp"
 #include "app/record/next_step.hpp"
 #include "reporting/content/content.hpp"
 #include "reporting/store/load.hpp"
-#include "reporting/text/text.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -29,8 +26,7 @@ Status judge_change(Console& console, const SavedOptions& saved, const scaling::
     console.print(reporting::terminal_text(document, console.out().style));
   }
   if (const std::optional<NextStep> next = step_to_decide(comparison, after, console.launcher())) {
-    console.print_aside(
-        fmt::format("Next, {}:\n  {}\n", next->purpose, reporting::printable(next->command)));
+    console.suggest(next->purpose, next->command);
   }
   if (saved.strict && !comparison.failed() && comparison.possible_regressions() > 0) {
     console.error("--strict fails a comparison that cannot rule out a slowdown");
@@ -44,9 +40,7 @@ Status judge_change(Console& console, const SavedOptions& saved, const scaling::
 void compete_only_in_threads(Plan& plan, const Hardware& /*hardware*/) {
   for (Case& planned : plan.cases) {
     if (planned.rivals == Rivals::side) {
-      const bool has_fewer_threads =
-          planned.variant.family->all_cores_by_default && planned.variant.count_in_name;
-      planned.rivals = has_fewer_threads ? Rivals::thread_counts : Rivals::none;
+      planned.rivals = planned.variant.has_fewer_threads() ? Rivals::thread_counts : Rivals::none;
     }
   }
 }

@@ -57,15 +57,9 @@ void require_outside_results(const fs::path& file, const fs::path& folder) {
 std::string command_for(const reporting::Question& question, const Options& options,
                         const Console& console) {
   std::vector<std::string> words = console.launcher().program;
-  bool is_kept = true;
-  for (const std::string& word : options.arguments) {
-    if (word.starts_with("--")) {
-      is_kept = word != "--cpu-variants" && word != "--gpu-variants" && word != "--columns";
-    }
-    if (is_kept) {
-      words.push_back(word);
-    }
-  }
+  std::ranges::move(
+      flags_without(options.arguments, {"--cpu-variants", "--gpu-variants", "--columns"}),
+      std::back_inserter(words));
   words.insert(words.end(), question.flags.begin(), question.flags.end());
   return reporting::printable(shell_words(words));
 }

@@ -9,6 +9,7 @@
 #include "app/record/recording.hpp"
 #include "cpu/host/team.hpp"
 #include "cpu/limits/peak.hpp"
+#include "reporting/text/words.hpp"
 #include "scaling/measured_cards.hpp"
 
 namespace gpubench::app {
@@ -118,9 +119,9 @@ Status measure_limits(const Invocation& invocation) {
     const auto budget = asked.budget.bytes(index, hardware.device(index).total_bytes);
     const bool over = budget && *budget < gpu::limits_device_bytes;
     if (over) {
-      plan.notes.push_back(
-          fmt::format("skipping device {}: needs {} bytes, and {} are allowed by --vram-budget",
-                      index, gpu::limits_device_bytes, *budget));
+      plan.notes.push_back(fmt::format(
+          "skipping device {}: needs {}, and {} is allowed by --vram-budget", index,
+          reporting::bytes_text(gpu::limits_device_bytes), reporting::bytes_text(*budget)));
     }
     return over;
   });

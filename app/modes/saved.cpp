@@ -12,6 +12,7 @@
 #include "reporting/store/records/saved.hpp"
 #include "reporting/store/results_folder.hpp"
 #include "reporting/store/verify.hpp"
+#include "reporting/store/layout.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -56,7 +57,7 @@ Status recalculate(const Program& program, const Options& options) {
   if (!reporting::has_results(folder)) {
     const std::optional<scaling::RunRecord> run = reporting::resumable_run(folder);
     throw reporting::FileError(
-        folder / "raw_results.csv",
+        folder / reporting::raw_file(scaling::Study::Strong),
         run && scaling::can_resume(run->dataset())
             ? "not found, since the run here has no result yet; --resume goes on with it"
             : "not found, nor any other raw file; --results-dir names the folder");

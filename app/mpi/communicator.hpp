@@ -25,7 +25,7 @@ class Communicator final : public RankGroup {
 
   /// Waits for all, and sets `communication_ms` back to zero.
   void barrier();
-  /// The time inside the calls above.
+  /// The time spent sending, receiving, waiting and summing doubles since the last barrier.
   [[nodiscard]] double communication_ms() const { return communication_ms_; }
 
  private:

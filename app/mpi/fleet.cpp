@@ -15,6 +15,7 @@
 #include "app/program.hpp"
 #include "reporting/store/merge.hpp"
 #include "reporting/store/results_folder.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::app::mpi {
 namespace {
@@ -93,7 +94,7 @@ class Fleet {
     invocation_->console().notes(plan.notes);
     const std::size_t nodes = running_.size() + 1;
     invocation_->console().print_aside(
-        fmt::format("Measuring on {} {}\n", nodes, nodes == 1 ? "node" : "nodes"));
+        fmt::format("Measuring on {}\n", reporting::counted(nodes, "node")));
   }
 
   void receive_reports() {

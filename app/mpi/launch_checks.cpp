@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "reporting/text/words.hpp"
+
 namespace gpubench::app::mpi {
 
 void require_matching_launcher(const World& world) {
@@ -18,9 +20,9 @@ std::vector<std::string> notes_on_split_launch(const World& world) {
     const int ranks = world.ranks_on_cpus_of(rank, world.size());
     if (const int cores = world.place_of(rank).usable_cores; ranks > cores) {
       return {fmt::format(
-          "{} is oversubscribed: {} ranks share {} {}, so the larger rank counts time that "
+          "{} is oversubscribed: {} ranks share {}, so the larger rank counts time that "
           "sharing; start at most one rank for each core",
-          world.node_of(rank), ranks, cores, cores == 1 ? "core" : "cores")};
+          world.node_of(rank), ranks, reporting::counted(cores, "core"))};
     }
   }
   return {};
@@ -44,9 +46,9 @@ std::vector<std::string> notes_on_fleet_launch(const World& world) {
   }
   if (const auto nodes = static_cast<int>(leaders.size()); world.size() > nodes) {
     notes.push_back(fmt::format(
-        "the fleet is oversubscribed, with {} ranks on {} {}: only the lowest rank of a node "
+        "the fleet is oversubscribed, with {} ranks on {}: only the lowest rank of a node "
         "measures; launch one rank for each node",
-        world.size(), nodes, nodes == 1 ? "node" : "nodes"));
+        world.size(), reporting::counted(nodes, "node")));
   }
   return notes;
 }

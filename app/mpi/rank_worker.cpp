@@ -111,8 +111,12 @@ Reply RankWorker::perform(const Order& order) {
       const Check check = share.part->check();
       return {{.valid = check.valid, .max_error = check.max_error, .checksum = check.checksum}};
     }
-    default:
+    case Step::close:
       shares_.erase(order.header.trial);
+      break;
+    case Step::fleet:
+    case Step::leave:
+      break;  // The loop that takes the orders acts on these.
   }
   return {};
 }

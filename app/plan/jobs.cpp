@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/plan/memory_check.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -63,9 +64,9 @@ void mark_jobs_over_budget(std::vector<Case>& cases, const MemoryBudget& budget,
       largest = std::max(largest, device_room(index, budget, hardware));
     }
     if (planned.can_run() && planned.device_bytes(1) > largest) {
-      planned.skip_for_memory(
-          fmt::format("needs {} bytes on a device, and the largest budget is {}",
-                      planned.device_bytes(1), largest));
+      planned.skip_for_memory(fmt::format("needs {} on a device, and the largest budget is {}",
+                                          reporting::bytes_text(planned.device_bytes(1)),
+                                          reporting::bytes_text(largest)));
       planned.refused_by_pool = true;
     }
   }

@@ -6,15 +6,18 @@
 #include <map>
 
 #include "cpu/host/process_limits.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::app {
 namespace {
 
+using reporting::bytes_text;
+
 std::string shortage_on(int device, std::uint64_t needed, std::uint64_t room,
                         std::string_view room_name = "available") {
   return needed <= room ? ""
-                        : fmt::format("needs {} bytes on device {}, and {} are {}", needed, device,
-                                      room, room_name);
+                        : fmt::format("needs {} on device {}, and {} is {}", bytes_text(needed),
+                                      device, bytes_text(room), room_name);
 }
 
 template <typename Shortage>
@@ -34,10 +37,10 @@ std::string first_shortage(const Case& planned, Shortage shortage) {
 
 std::string host_shortage(std::uint64_t needed_bytes, const Hardware& hardware) {
   const std::uint64_t available = hardware.available_memory();
-  return needed_bytes <= available
-             ? ""
-             : fmt::format("needs {} bytes of host memory, and {} are available{}", needed_bytes,
-                           available, host::under_address_space_limit());
+  return needed_bytes <= available ? ""
+                                   : fmt::format("needs {} of host memory, and {} is available{}",
+                                                 bytes_text(needed_bytes), bytes_text(available),
+                                                 host::under_address_space_limit());
 }
 
 std::string device_shortage(std::uint64_t needed_bytes, int device, const MemoryBudget& budget,
@@ -78,8 +81,7 @@ bool fit_together(std::span<const Case> cases, const MemoryBudget& budget,
     for (const int index : planned.variant.devices) {
       const std::uint64_t bytes = planned.device_bytes(planned.variant.devices.size());
       const gpu::DeviceInfo& device = hardware.device(index);
-      // One card may be there under both runtimes.
-      const int card = std::min(index, device.same_card.value_or(index));
+      const int card = device.card();
       on_devices[card] += bytes;
       if (2 * on_devices[card] > device_room(index, budget, hardware)) {
         return false;
@@ -88,7 +90,7 @@ bool fit_together(std::span<const Case> cases, const MemoryBudget& budget,
     }
   }
   constexpr std::uint64_t little_bytes = std::uint64_t{256} << 20;
-  const std::uint64_t allowed = std::max(little_bytes, (one.problem + one.trial) / 4);
+  const std::uint64_t allowed = std::max(little_bytes, one.total() / 4);
   return added_on_host <= static_cast<double>(std::min(allowed, hardware.available_memory() / 4));
 }
 

@@ -77,7 +77,7 @@ std::vector<Case> sized_cases(const TaskRequest& task, const Request& request,
 
 void check_memory(Case& planned, const Request& request, const Hardware& hardware) {
   const Footprint footprint = planned.footprint();
-  planned.skip_for_memory(host_shortage(footprint.problem + footprint.trial, hardware));
+  planned.skip_for_memory(host_shortage(footprint.total(), hardware));
   if (planned.can_run() && request.scheduling == Scheduling::exclusive) {
     planned.skip_for_memory(device_shortage(planned, request.devices.budget, hardware));
   }

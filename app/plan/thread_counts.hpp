@@ -13,13 +13,13 @@ namespace gpubench::app {
 [[nodiscard]] std::vector<int> with_topology_counts(const std::vector<int>& counts,
                                                     const host::Topology& cpu);
 
-/// 1, 2, 4, 6, 8, 12, 16, 32 and so on, with the landmarks: no count is over twice the one before.
+/// 1, 2, 4, 6, 8, 12, 16, 32 and so on, with the topology's counts.
 [[nodiscard]] std::vector<int> thread_sweep(const host::Topology& cpu);
 
-/// The powers of two, with the landmarks.
+/// The powers of two, with the topology's counts.
 [[nodiscard]] std::vector<int> thread_doubling(const host::Topology& cpu);
 
-/// The powers of four below all cores, with the landmarks: no step is over fourfold.
+/// The powers of four below all cores, with the topology's counts.
 [[nodiscard]] std::vector<int> thread_ladder(const host::Topology& cpu);
 
 /// 1, factor, factor², ... below `limit`.

@@ -1,5 +1,6 @@
 #include "app/process/console.hpp"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -79,6 +80,12 @@ void Console::note(const std::string& text) {
 void Console::notes(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) {
     note(text);
+  }
+}
+
+void Console::suggest(std::string_view purpose, std::string_view command) {
+  if (launcher_.is_a_shell) {
+    print_aside(fmt::format("Next, {}:\n  {}\n", purpose, reporting::printable(command)));
   }
 }
 

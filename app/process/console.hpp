@@ -17,6 +17,7 @@ namespace gpubench::app {
 struct Launcher {
   std::vector<std::string> program{"gpubench"};
   std::vector<std::string> resuming = program;  ///< Other, if the run needs mpirun to go on.
+  bool is_a_shell = true;  ///< False under `gpubench.run`, whose caller has no use for a command.
 };
 
 /// Tables go to one stream; progress, notes and errors to the other. Any thread may call it.
@@ -37,9 +38,11 @@ class Console {
   void print(std::string_view lines);
   void print_aside(std::string_view lines);
 
-  /// One line of any text. A note is given only once.
   /// Prints an export whose path is "-", and otherwise says where it went.
   void exported(const std::filesystem::path& path, const std::string& text);
+  /// The command stays on one line, so that it can be copied. `purpose` completes "Next, ...".
+  void suggest(std::string_view purpose, std::string_view command);
+  /// One line of any text. A note is given only once.
   void note(const std::string& text);
   void notes(const std::vector<std::string>& texts);
   void error(std::string_view text);

@@ -5,6 +5,7 @@
 #include "app/model/call_errors.hpp"
 #include "cpu/host/process_limits.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::app {
 
@@ -30,11 +31,11 @@ std::optional<NoResult> attempt(const Case& planned, const std::function<void()>
     return NoResult{TooSlow, reason.what()};
   } catch (const std::bad_alloc&) {
     const Footprint needed = planned.footprint();
-    return NoResult{
-        .kind = Memory,
-        .reason = fmt::format("needs {} bytes of host memory, and the system refused them{}",
-                              needed.problem + needed.trial, host::under_address_space_limit()),
-        .may_lack_room = true};
+    return NoResult{.kind = Memory,
+                    .reason = fmt::format("needs {} of host memory, and the system refused it{}",
+                                          reporting::bytes_text(needed.total()),
+                                          host::under_address_space_limit()),
+                    .may_lack_room = true};
   } catch (const CallTimedOut& error) {
     return NoResult{.kind = Failed, .reason = error.what(), .timed_out = true};
   } catch (const std::exception& error) {

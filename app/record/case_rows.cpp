@@ -27,11 +27,15 @@ scaling::ProblemFacts problem_of(const Case& measured, const Findings& found, De
 
 }  // namespace
 
+bool ran_on_gpu(const Case& measured, const Findings& found, const Hardware& hardware) {
+  return found.on_gpu.value_or(is_on_gpu(measured.variant, hardware));
+}
+
 std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement& measurement,
                                         const Hardware& hardware) {
   const Findings& found = measurement.findings;
   const scaling::CaseKey key = measured.key();
-  const DeviceType side = side_of(found.on_gpu.value_or(is_on_gpu(measured.variant, hardware)));
+  const DeviceType side = side_of(ran_on_gpu(measured, found, hardware));
   scaling::Sample common{.task = key.task,
                          .variant = key.variant,
                          .size = key.size,
@@ -64,8 +68,7 @@ std::vector<scaling::Sample> samples_of(const Case& measured, const Measurement&
   return samples;
 }
 
-scaling::CaseNote note_on(const Case& measured, const Measurement& measurement,
-                          const std::vector<gpu::ClockReport>& clocks) {
+scaling::CaseNote note_on(const Case& measured, const Measurement& measurement) {
   const scaling::CaseKey key = measured.key();
   scaling::CaseNote note{.task = key.task,
                          .variant = key.variant,
@@ -81,7 +84,7 @@ scaling::CaseNote note_on(const Case& measured, const Measurement& measurement,
   if (const std::optional<gpu::Runtime> runtime = measured.variant.family->runtime) {
     note.runtime = gpu::name_of(*runtime);
   }
-  for (const gpu::ClockReport& card : clocks) {
+  for (const gpu::ClockReport& card : measurement.clocks) {
     note.clocks.push_back({card.uuid, card.lowest_sm_mhz, card.highest_sm_mhz,
                            card.lowest_memory_mhz, card.highest_celsius,
                            card.throttle_reasons.value_or(std::vector<std::string>{})});

@@ -77,11 +77,9 @@ bool conclude(Console& console, const Destination& destination, std::optional<sc
   console.print(
       reporting::terminal_text(document.about(studies_to_print(only, scope)), console.out().style));
   const std::optional<scaling::Study> answered = only ? only : main_study(analysis, scope);
-  // The command and the path stay on one line each, so that they can be copied.
   const NextStep next = next_step(results, analysis, answered, folder, console.launcher());
-  console.print_aside(fmt::format("Next, {}:\n  {}\nCharts and tables: {}\n", next.purpose,
-                                  reporting::printable(next.command),
-                                  reporting::printable(report.string())));
+  console.suggest(next.purpose, next.command);
+  console.print_aside(fmt::format("Charts and tables: {}\n", reporting::printable(report.string())));
   return !results.any_invalid();
 }
 

@@ -7,8 +7,8 @@
 
 namespace gpubench::app {
 
-/// Writes the derived files and the report in each of --baseline's two folders, and prints only
-/// what that changed. The caller holds the folder.
+/// Writes the derived files and the report in each of --baseline's two folders. It prints the
+/// notes from writing them, and no tables. The caller holds the folder.
 void derive_both_versions(Console& console, Destination destination);
 
 /// How every run and every --recalc ends: reads the folder's records, writes the derived files and

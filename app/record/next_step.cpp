@@ -26,21 +26,18 @@ using scaling::Study;
 constexpr double budget_raise = 4;
 constexpr double least_raised_budget = 60;
 
-using FlagNames = std::set<std::string_view>;
-
 /// The run's flags and their values, apart from `dropped` and those that only say where it went. A
 /// recorded command line has each as a word of its own, also those of a config file.
 std::vector<std::string> flags_of(const scaling::RunRecord& run, FlagNames dropped) {
   dropped.insert({"--results-dir", "--append"});
-  std::vector<std::string> words;
-  bool is_kept = false;
-  for (const std::string& word : run.command_line) {
-    is_kept = word.starts_with("--") ? !dropped.contains(word) : is_kept;
-    if (is_kept) {
-      words.push_back(with_home_expanded(word));
-    }
-  }
+  std::vector<std::string> words = flags_without(run.command_line, dropped);
+  std::ranges::transform(words, words.begin(), with_home_expanded);
   return words;
+}
+
+bool has_own_workload(const scaling::RunRecord& run) {
+  return std::ranges::any_of(
+      run.tasks, [&run](const auto& task) { return !run.fingerprint_of(task.first).empty(); });
 }
 
 /// Null if the folder has only rows from elsewhere.
@@ -63,7 +60,7 @@ std::string crossover_flags(const Results& results, FlagNames dropped) {
   for (const std::string& word : run->command_line) {
     if (word.starts_with("--") && word.ends_with("sizes")) {
       dropped.insert(word);
-      sizes_chose_tasks = std::ranges::count(run->command_line, "--workload") == 0;
+      sizes_chose_tasks = !has_own_workload(*run);
     }
   }
   if (sizes_chose_tasks) {
@@ -166,7 +163,7 @@ NextStep after_verdict(const Results& results, const Analysis& analysis) {
   }
   const scaling::RunRecord* const run = latest_judged_run(results);
   const bool needs_port =
-      run != nullptr && std::ranges::count(run->command_line, "--workload") > 0 &&
+      run != nullptr && has_own_workload(*run) &&
       std::ranges::count(results.skips, scaling::DeviceType::Gpu, &scaling::Skip::device_type) == 0;
   return {needs_port ? "on a rented card, once the workload has a GPU variant"
                      : "on a rented card, to measure what it really gains",

@@ -43,7 +43,7 @@ void RunWriter::amend(const std::function<void(scaling::RunRecord&)>& change) {
 void RunWriter::add(const Case& measured, const Measurement& measurement) {
   folder_.append_case(samples_of(measured, measurement, *context_->hardware));
   amend([&](scaling::RunRecord& record) {
-    record.case_notes.push_back(note_on(measured, measurement, measurement.clocks));
+    record.case_notes.push_back(note_on(measured, measurement));
   });
 }
 

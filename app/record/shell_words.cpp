@@ -26,4 +26,17 @@ std::string shell_words(const std::vector<std::string>& words) {
   return fmt::to_string(fmt::join(quoted, " "));
 }
 
+std::vector<std::string> flags_without(const std::vector<std::string>& words,
+                                       const FlagNames& dropped) {
+  std::vector<std::string> kept;
+  bool is_kept = false;
+  for (const std::string& word : words) {
+    is_kept = word.starts_with("--") ? !dropped.contains(word) : is_kept;
+    if (is_kept) {
+      kept.push_back(word);
+    }
+  }
+  return kept;
+}
+
 }  // namespace gpubench::app

@@ -58,7 +58,6 @@ class CudaBackend final : public Backend {
       devices.back().peers = peers_of(device, count);
     }
     return {.driver_version = driver_version == 0 ? "" : format_version(driver_version),
-            .runtime_version = format_version(CUDART_VERSION),
             .absent_reason = count > 0 ? "" : explain_absence(status, driver_version)};
   }
 
@@ -112,7 +111,6 @@ DeviceInfo describe_cuda_device(int device) {
   }
   info.name = properties.name;
   info.total_bytes = properties.totalGlobalMem;
-  info.max_allocation_bytes = properties.totalGlobalMem;
   info.identity = format_uuid(std::as_bytes(std::span(properties.uuid.bytes)));
   info.pci_address =
       format_pci_address(properties.pciDomainID, properties.pciBusID, properties.pciDeviceID, 0);

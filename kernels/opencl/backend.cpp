@@ -50,7 +50,6 @@ DeviceInfo describe(const OpenClDevice& device, int platform) {
                   .name = device.name(),
                   .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0 || is_accelerator,
                   .total_bytes = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-                  .max_allocation_bytes = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                   .pci_address = pci_address_of(device),
                   .is_accelerator = is_accelerator,
                   .is_integrated = device.shares_host_memory(),
@@ -137,7 +136,7 @@ class OpenClBackend final : public Backend {
 
   std::vector<std::unique_ptr<OpenClDevice>> devices_;
   std::vector<DeviceInfo> descriptions_;
-  RuntimeInfo info_{.runtime_version = "1.2"};
+  RuntimeInfo info_;
 };
 
 }  // namespace

@@ -334,13 +334,13 @@ struct Wording {
           advice + " Other libraries, Python loops, sorting and random numbers are not modelled."};
     }
     if (it.is_own) {
-      return {fmt::format(
-                  "There is no estimate, since no operations were counted. {} If it is NumPy code "
-                  "that was measured with no card in mind, measure it again with --what-if.",
-                  remedy),
-              advice +
-                  " Only NumPy code is counted, if it has under 100,000 operations and gives the "
-                  "same result on a subclass of ndarray."};
+      return {
+          fmt::format("There is no estimate, since no operations were counted. {} NumPy code needs "
+                      "none of these if it is measured with --what-if.",
+                      remedy),
+          advice +
+              " Only NumPy code is counted, if it has under 100,000 operations and gives the "
+              "same result on a subclass of ndarray."};
     }
     return {"There is no estimate, since no operations were counted.",
             "Measure the code with --workload to get one."};

@@ -38,11 +38,15 @@ bool has_items(const VerdictRow& row) { return row.items > 0; }
 
 TableBlock largest_sizes_table(const Draft& draft, const SidePrices& prices) {
   std::vector<Cells> rows;
+  std::vector<std::string> notes;
   for (const JudgedTask& task : draft.tasks) {
     const VerdictRow* const largest =
         last_where(task.compared.empty() ? task.sizes : task.compared, has_items);
     if (largest == nullptr) {
       continue;
+    }
+    if (largest->items == static_cast<double>(largest->size)) {
+      notes = {"A call of size n counts as n items, unless the workload defines items(n)."};
     }
     Cells& cells = rows.emplace_back(item_cells(*largest, prices));
     cells.insert(cells.begin(), {text_cell(row_title(draft, task)), size_cell(largest->size)});
@@ -56,7 +60,7 @@ TableBlock largest_sizes_table(const Draft& draft, const SidePrices& prices) {
   headings.emplace_back("GPU cheaper");
   return table_of(prices.cpu ? "The cost of a million items, at the largest size"
                              : "Items a second, at the largest size",
-                  headings, std::move(rows));
+                  headings, std::move(rows), std::move(notes));
 }
 
 TableBlock every_size_table(const JudgedTask& task, const SidePrices& prices) {

@@ -10,6 +10,7 @@
 #include "reporting/writers/latex.hpp"
 #include "reporting/writers/markdown.hpp"
 #include "reporting/writers/terminal.hpp"
+#include "reporting/store/layout.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -28,7 +29,7 @@ std::string deliver(std::string text, const fs::path& path) {
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
     throw FileError(path, "not a regular file; name a file, or - for standard output");
   }
-  if (equal_ignoring_case(target.extension().string(), ".csv") || target.filename() == "run.json") {
+  if (equal_ignoring_case(target.extension().string(), ".csv") || target.filename() == run_file) {
     throw FileError(path, "an export by this name could replace results; choose another");
   }
   if (target.has_parent_path()) {

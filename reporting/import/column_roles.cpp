@@ -11,6 +11,7 @@
 #include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/records/name_words.hpp"
 #include "reporting/text/words.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {

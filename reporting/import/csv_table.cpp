@@ -16,6 +16,7 @@
 #include "reporting/store/records/known_names.hpp"
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/store/records/run_file.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -173,7 +173,7 @@ TEST_F(CholeskyRun, BadAndHugeSettingsAreRefused) {
   expect_refusal(gpubench("--cholesky-tile 0"), "--cholesky-tile");
   expect_refusal(gpubench("--cholesky-matrix hilbert"), "laplacian");
   expect_refusal(gpubench("--cholesky-sizes 2^32"), "overflows");
-  expect_refusal(gpubench("--cholesky-sizes 2^16 --nrhs 2^30"), "bytes of host memory");
+  expect_refusal(gpubench("--cholesky-sizes 2^16 --nrhs 2^30"), "iB of host memory");
 }
 
 using ScriptedCholesky = ScriptedTest;
@@ -201,7 +201,7 @@ TEST_F(ScriptedCholesky, AMatrixTooLargeForOneDeviceRunsOnFour) {
   EXPECT_STATUS(
       gpubench("--cholesky-sizes 32768 --variants cuda_tuned,cuda_library,multi_cuda --runs 1"), 0);
   EXPECT_THAT(distinct(raw_file, "Variant"), ElementsAre("MultiCuda_3", "MultiCuda_4"));
-  EXPECT_THAT(distinct(skips_file, "Reason"), Each(HasSubstr("bytes on device 0")));
+  EXPECT_THAT(distinct(skips_file, "Reason"), Each(HasSubstr("iB on device 0")));
 }
 
 }  // namespace

@@ -122,14 +122,14 @@ TEST_F(Plan, CasesThatDoNotFitAreSkippedWithExactByteCounts) {
   hardware.available_memory = [] { return std::uint64_t{25'000'000'000}; };
   EXPECT_STATUS(gpubench("--variants seq,cuda --sizes 512,1024,46341"), 0);
   EXPECT_THAT(distinct(skips_file, "Reason", {{"InputSize", "46341"}}),
-              ElementsAre("needs 25769859372 bytes of host memory, and 25000000000 are available"));
+              ElementsAre("needs 24 GiB of host memory, and 23.3 GiB is available"));
   EXPECT_THAT(distinct(skips_file, "Reason", {{"InputSize", "1024"}}),
-              ElementsAre("needs 12582912 bytes on device 0, and 8388608 are available"));
+              ElementsAre("needs 12 MiB on device 0, and 8 MiB is available"));
 
   for (const std::string budget : {"2MiB", "25%", "0=2048kib,90%"}) {
     EXPECT_THAT(column_after("--variants seq,cuda --vram-budget " + budget),
                 ElementsAre("Sequential"));
-    EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("2097152 are allowed")));
+    EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("2 MiB is allowed")));
   }
   hardware.free_device_bytes = [](int) { return 1000; };
   EXPECT_THAT(column_after("--variants seq,cuda"), ElementsAre("Sequential"));

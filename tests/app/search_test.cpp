@@ -161,7 +161,7 @@ TEST_F(Crossover, SaysWhyTheGpuNeverWins) {
   EXPECT_LE(now_ms, 20'000);
   EXPECT_EQ(finding().at("CrossoverSize"), "N/A");
   EXPECT_THAT(gpubench("--crossover --variants simd,cuda --vram-budget 4MiB").err,
-              testing::ContainsRegex("does not win at 512.*needs 12582912 bytes"));
+              testing::ContainsRegex("does not win at 512.*needs 12 MiB"));
 }
 
 TEST_F(Crossover, AWrongResultEndsThatVariantWithStatusOne) {

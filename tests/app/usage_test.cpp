@@ -31,7 +31,7 @@ TEST_F(Usage, BadInputIsRefusedInOneLineAndChangesNothing) {
       {"--sizes 2^64", "overflows 64 bits"},
       {"--sizes 64,2^32", "byte count overflows 64 bits"},
       {"--reduction-sizes 2^62", "byte count overflows 64 bits"},
-      {"--sizes 2^24", "bytes of host memory"},
+      {"--sizes 2^24", "TiB of host memory"},
       {"--weak-scale --weak-base 2^40", "overflows 64 bits"},
       {"--threads 4097", "over the limit of 4096"},
       {"--runs 1000001", "over the limit of 1000000"},

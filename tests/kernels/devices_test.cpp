@@ -29,7 +29,6 @@ TEST_P(Devices, AreDescribedAndStart) {
   EXPECT_EQ(device.index, index);
   EXPECT_EQ(runtime_of(index), GetParam());
   EXPECT_NE(device.name, "");
-  EXPECT_GT(device.max_allocation_bytes, 0U);
   EXPECT_EQ(inventory.info(GetParam()).absent_reason, "");
   EXPECT_NE(inventory.info(GetParam()).driver_version, "");
 

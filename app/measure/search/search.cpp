@@ -100,7 +100,7 @@ class SizeSearch {
 
   std::string why_not_at(std::size_t size) {
     const Footprint footprint = first_->at(size).footprint();
-    if (const std::string shortage = host_shortage(footprint.problem + footprint.trial, *hardware_);
+    if (const std::string shortage = host_shortage(footprint.total(), *hardware_);
         !shortage.empty()) {
       return fmt::format("{} {}", size, shortage);
     }

@@ -42,7 +42,7 @@ Status show_batches(const Invocation& invocation, const BatchPlan& whole) {
 void require_runnable_mix(const Invocation& invocation, const BatchPlan& whole) {
   std::uint64_t bytes = 0;
   for (const Case& kind : whole.batches.front().kinds) {
-    bytes += kind.footprint().problem + kind.footprint().trial;
+    bytes += kind.footprint().total();
   }
   if (const std::string shortage = host_shortage(bytes, invocation.hardware); !shortage.empty()) {
     throw UsageError("--batch holds the inputs of all its sizes at once, which " + shortage);

@@ -9,6 +9,7 @@
 #include "app/plan/memory_check.hpp"
 #include "cpu/host/placement.hpp"
 #include "cpu/host/team.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -77,8 +78,8 @@ void SolverSlots::add_device(int id, std::uint64_t budget_bytes) {
   }
   if (device.kept_bytes > budget_bytes) {
     throw gpu::Unavailable(fmt::format(
-        "its solvers keep {} bytes on device {} between jobs, and the budget there is {}",
-        *device.kept_bytes, id, budget_bytes));
+        "its solvers keep {} on device {} between jobs, and the budget there is {}",
+        reporting::bytes_text(*device.kept_bytes), id, reporting::bytes_text(budget_bytes)));
   }
   pool_.add({.id = id, .budget_bytes = budget_bytes, .slots = batch_->slots});
 }

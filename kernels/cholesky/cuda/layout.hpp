@@ -14,7 +14,7 @@ namespace gpubench::gpu {
 /// is an ordinary column-major matrix. The right-hand sides all lie on the first part.
 struct CholeskyLayout {
   /// What NVIDIA's sample and manual use. It also bounds a batch.
-  static constexpr std::size_t usual_tile = 256;
+  static constexpr std::size_t default_tile = 256;
 
   CholeskyJob job;
   std::size_t parts = 1;
@@ -22,7 +22,7 @@ struct CholeskyLayout {
   std::size_t batch = 1;  ///< Right-hand sides in one call; zeros fill up the last.
 
   [[nodiscard]] static CholeskyLayout on_one_device(const CholeskyJob& job) {
-    return {job, 1, std::min(usual_tile, job.order),
+    return {job, 1, std::min(default_tile, job.order),
             std::max<std::size_t>(job.right_hand_sides, 1)};
   }
 
@@ -35,7 +35,7 @@ struct CholeskyLayout {
                                  ? widest_tile
                                  : std::min(widest_tile, divide_up(job.order, parts));
     const std::size_t columns = std::max<std::size_t>(job.right_hand_sides, 1);
-    const std::size_t batches = divide_up(columns, std::min(tile, usual_tile));
+    const std::size_t batches = divide_up(columns, std::min(tile, default_tile));
     return {job, parts, tile, divide_up(columns, batches)};
   }
 

@@ -50,15 +50,4 @@ struct HeaderPlace {
   return field.find_first_not_of("-=+: ") == std::string_view::npos;
 }
 
-/// Without spaces and tabs at either end.
-[[nodiscard]] inline std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
-
 }  // namespace gpubench::reporting

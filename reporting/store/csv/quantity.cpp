@@ -4,6 +4,7 @@
 
 #include "reporting/store/csv/header.hpp"
 #include "reporting/store/records/name_words.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 

@@ -8,6 +8,7 @@
 
 #include "reporting/store/csv/formula_guard.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "reporting/store/csv/reader.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 

@@ -6,6 +6,7 @@
 
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/records/codec.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -19,7 +19,7 @@ TEST_P(LargeTextbook, IndexesHoldPast31Bits) {
   constexpr std::size_t cells = side * side;
   const Placement placement = on_devices(1);
   const DeviceInfo device = discover().devices.at(placement.devices.front());
-  if (device.is_cpu || device.max_allocation_bytes < cells ||
+  if (device.is_cpu ||
       std::min<std::size_t>(free_bytes(device.index), host::available_memory()) < 3 * cells) {
     GTEST_SKIP() << "needs a GPU, with " << 3 * cells << " bytes free there and on the host";
   }
@@ -28,7 +28,11 @@ TEST_P(LargeTextbook, IndexesHoldPast31Bits) {
   std::vector<std::uint8_t> grid(cells);
   grid[cells - 2] = grid[cells - 1] = grid[cells - side] = 1;
   std::vector<std::uint8_t> result(cells, 0xee);
-  open_textbook_life(placement, side, 1)->run(grid, result);
+  try {
+    open_textbook_life(placement, side, 1)->run(grid, result);
+  } catch (const Unavailable& reason) {
+    GTEST_SKIP() << reason.what();  // OpenCL also limits the size of one buffer.
+  }
 
   grid[cells - 2] = grid[cells - side] = 0;
   grid[cells - side - 1] = grid[side - 1] = 1;

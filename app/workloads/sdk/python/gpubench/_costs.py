@@ -53,8 +53,8 @@ class Call:
         read = [*self.arguments, *(one for key, one in self.keywords.items() if key != "out")]
         if len(self.arguments) > 2 and self.arguments[-1] is self.result:
             del read[len(self.arguments) - 1]  # `out`, by its position.
-        self.operands = list(arrays_in(read))
-        self.outputs = list(arrays_in([self.result]))
+        self.operands = list(numpy_arrays_in(read))
+        self.outputs = list(numpy_arrays_in([self.result]))
         # On a card, a number is not in Python until the device has finished.
         self.gives_number = isinstance(self.result, (np.generic, int, float))
         if self.gives_number:
@@ -68,12 +68,12 @@ class Call:
 Rule = Callable[[Call], Optional[Cost]]
 
 
-def arrays_in(values: Any) -> Iterator[Array]:
+def numpy_arrays_in(values: Any) -> Iterator[Array]:
     for value in values:
         if isinstance(value, np.ndarray):
             yield value
         elif isinstance(value, (list, tuple)):
-            yield from arrays_in(value)
+            yield from numpy_arrays_in(value)
 
 
 def _moved(arrays: list[Array], operations: int = 1) -> Cost:
@@ -203,7 +203,7 @@ def _take(call: Call) -> Cost | None:
 
 def _set_item(call: Call) -> Cost:
     array, index, value = call.arguments
-    target, values = array[index], list(arrays_in([value]))
+    target, values = array[index], list(numpy_arrays_in([value]))
     if not isinstance(target, np.ndarray):
         return Cost(1, traffic_bytes=array.itemsize, is_pythons_time=True)
     if _index_arrays(index):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpubench._costs import Array, Call, arrays_in
+from gpubench._costs import Array, Call, numpy_arrays_in
 
 
 def _owner(array: Array) -> Array:
@@ -74,6 +74,6 @@ class Footprint:
 
     def kept_bytes(self, result: object) -> int:
         """What the call read that outlives it and is no argument, such as a module's arrays."""
-        returned = {id(_owner(array)) for array in arrays_in([result])}
+        returned = {id(_owner(array)) for array in numpy_arrays_in([result])}
         alive = list(self._alive.items())
         return sum(memory.uploaded_bytes for key, memory in alive if key not in returned)

@@ -18,7 +18,7 @@ import cloudpickle
 
 from gpubench import _module_state
 from gpubench._errors import Error
-from gpubench._parcel import cached
+from gpubench._unpacking import cached
 from gpubench._resident import Resident
 from gpubench._variants import Variant
 
@@ -139,8 +139,8 @@ def pack(names: dict[str, Any], variants: list[Variant], file: Path) -> None:
     # A workload's identity comes from its file, and from the modules that the file names.
     file.write_text(
         f"# {_digest(parts)} {environment} {settings!a}\n"
-        "import gpubench._parcel\n"
-        "gpubench._parcel.unpack(globals())\n"
+        "import gpubench._unpacking\n"
+        "gpubench._unpacking.unpack(globals())\n"
         "if False:\n"
         f"    import {', '.join(name for name in imports if name != '__main__') or 'sys'}\n",
         encoding="utf-8",

@@ -66,6 +66,7 @@ def _program_and_environment() -> tuple[str, dict[str, str]]:
     environment = {
         "GPUBENCH_PYTHON": sys.executable,
         **os.environ,
+        "GPUBENCH_CALLER": "python",
         "TERM": "xterm",
         "NO_COLOR": "1",
     }

@@ -40,8 +40,6 @@ class Progress:
         for line in (line.rpartition(_ERASE_LINE)[2] for line in lines):
             self.messages += line + "\n"
             self.end()
-            # The command that it suggests at the end is for a shell.
-            self._is_shown = self._is_shown and not line.startswith("Next, ")
             if self._is_shown:
                 sys.stderr.write(line + "\n")
         self._unfinished = rest.rpartition(_ERASE_LINE)[2]

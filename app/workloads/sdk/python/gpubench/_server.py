@@ -190,7 +190,7 @@ class Server:
         if trial.device is not None:
             reply["side"], reply["device"] = trial.device
         if self._workload.canonical or self._workload.check:
-            trial.restore_input()
+            trial.undo_later_changes()
         return reply
 
     def _on_widen(self, name: str) -> Reply:

@@ -103,7 +103,7 @@ class Trial:
     def run_through(self, caller: Callable[[Callable[..., Any], tuple[Any, ...]], Any]) -> None:
         """One call that is not timed, which `caller` makes from the function and its arguments."""
         self._result = None
-        self.restore_input()
+        self.undo_later_changes()
         self._input.restore()
         self._result = to_host(caller(self._call, self._input.arguments))
 
@@ -181,11 +181,11 @@ class Trial:
         self.overwrote_result = first_result.overwrite_what_is_kept()
         if self.overwrote_result:
             self._needs_restoring = True
-            self.restore_input()
+            self.undo_later_changes()
             if self._wait_for_device is not None:
                 self._wait_for_device()
 
-    def restore_input(self) -> None:
+    def undo_later_changes(self) -> None:
         """After gpubench or `canonical` has changed a result, which may be a view of it."""
         self._input.undo_later_changes()
 
