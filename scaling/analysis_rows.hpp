@@ -157,6 +157,7 @@ struct VerdictRow {
   std::optional<std::int64_t> repaid_after;
   std::optional<double> items;
   // For the verdict in words; not in verdict.csv.
+  bool has_few_runs = false;
   bool differ_in_precision = false;
   std::optional<double> sequential_ms;
   std::string gpu_device;

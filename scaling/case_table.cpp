@@ -165,7 +165,7 @@ class KnownSides {
   }
 
   /// All of the unknown variants, if one of them would be the best of either side; else none.
-  [[nodiscard]] std::vector<std::string> variants_in_doubt() const {
+  [[nodiscard]] std::vector<std::string> variants_of_unknown_side() const {
     std::set<std::string> names;
     bool matters = false;
     for (const SummaryRow* row : unknown_) {
@@ -196,7 +196,7 @@ void withhold_tasks_of_unknown_sides(CaseTable& table) {
   }
   std::set<Text> withheld;
   for (const auto& [task, sides] : tasks) {
-    if (std::vector<std::string> variants = sides.variants_in_doubt(); !variants.empty()) {
+    if (std::vector<std::string> variants = sides.variants_of_unknown_side(); !variants.empty()) {
       table.withheld.push_back({task, std::move(variants)});
       withheld.insert(task);
     }
@@ -239,42 +239,7 @@ void pair_gpu_only_machines(CaseTable& table) {
   }
 }
 
-std::string_view cause_of(Reason reason) {
-  switch (reason) {
-    case Reason::OtherProblem:
-      return "solved another problem";
-    case Reason::OtherDevice:
-      return "ran on another device";
-    case Reason::OtherCode:
-      return "measured other code";
-    case Reason::OtherInput:
-      return "had another input";
-    case Reason::TooManyPairs:
-    case Reason::OnNeitherSide:
-      break;
-  }
-  return {};
-}
-
 }  // namespace
-
-std::string ExcludedRows::text() const {
-  if (reason == Reason::OnNeitherSide) {
-    return fmt::format(
-        "the verdict leaves out {}, which neither --cpu-variants nor --gpu-variants named",
-        difference);
-  }
-  if (reason == Reason::TooManyPairs) {
-    return fmt::format(
-        "no machine's CPU is set against another's GPU for {}, since its machines ({}) make over "
-        "10,000 pairs; give rows that belong together one Machine, or use fewer files",
-        task, difference);
-  }
-  return fmt::format("the verdict leaves out the {} rows of {}{}, which {}{}",
-                     origin == Origin::Search ? "crossover" : "imported", task,
-                     machine.empty() ? "" : fmt::format(" on machine \"{}\"", machine),
-                     cause_of(reason), difference.empty() ? "" : fmt::format(" ({})", difference));
-}
 
 CaseTable table_of_cases(const Results& results) {
   CaseTable table;

@@ -30,9 +30,6 @@ struct ExcludedRows {
   std::string task;
   std::string machine;     ///< Empty if it holds for every machine.
   std::string difference;  ///< "seed: 1, against 2"; may be empty.
-
-  /// A sentence with no capital and no full stop.
-  [[nodiscard]] std::string text() const;
 };
 
 /// A task that has no verdict, since a variant that may be either side's would be the best of one.

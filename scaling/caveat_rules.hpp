@@ -39,7 +39,7 @@ struct Evidence {
 };
 
 [[nodiscard]] inline bool is_own_task(const RunRecord* run, const std::string& task) {
-  return run != nullptr && !run->fingerprint_of(task).empty();
+  return run != nullptr && run->is_own(task);
 }
 
 /// Whether a person's own code did what it says, and whether any of its variants is left out.

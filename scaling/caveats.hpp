@@ -26,12 +26,12 @@ struct TextbookCpu {
   bool operator==(const TextbookCpu&) const = default;
 };
 
-/// There, a tuned CPU variant met only textbook GPU kernels.
+/// At the size of the top speedup, a tuned CPU variant met only textbook GPU kernels.
 struct TextbookGpu {
   bool operator==(const TextbookGpu&) const = default;
 };
 
-/// There, the GPU's best was CLBlast, which is written for no one maker.
+/// At the size of the top speedup, the GPU's best was CLBlast, which is written for no one maker.
 struct PortableGpuLibrary {
   bool operator==(const PortableGpuLibrary&) const = default;
 };
@@ -147,7 +147,7 @@ struct SlowFp64 {
 
 /// Nobody checked the output of these variants.
 struct NotValidated {
-  std::vector<std::string> variants;
+  std::vector<std::string> variants;  ///< Empty if it holds for all.
   bool operator==(const NotValidated&) const = default;
 };
 
@@ -365,8 +365,8 @@ struct ScopedCaveat {
   std::size_t likewise = 0;
 };
 
-/// Those about the timings come first, then those about fairness. With no GPU, the CPU's side is
-/// still checked.
+/// In this order: a person's own code, the timings, fairness, and how far the sizes reach. With no
+/// GPU, the CPU's side is still checked.
 [[nodiscard]] std::vector<Caveat> verdict_caveats(const Results& results, const Analysis& analysis,
                                                   const VerdictKey& verdict);
 

@@ -176,7 +176,7 @@ void add_skips(const Results& after, bool by_machine, std::vector<CaseChange>& c
     }
     if (const auto place = places.find(key); place != places.end()) {
       CaseChange& change = cases[place->second];
-      // A wrong result is not mended by a failure.
+      // A wrong result is not fixed by a failure.
       if (skip.failed() && change.outcome == Outcome::WasInvalid && !change.new_ms) {
         change.outcome = Outcome::Failed;
       }
@@ -298,6 +298,23 @@ void note_weak_evidence(const std::vector<Pair>& pairs, Comparison& comparison) 
   }
 }
 
+/// A person's variant that neither version could run would otherwise go unmentioned.
+void note_variants_not_run(const Results& after, Comparison& comparison) {
+  std::set<std::pair<std::string_view, std::string_view>> mentioned;  // By task and variant.
+  for (const CaseChange& change : comparison.cases) {
+    mentioned.emplace(change.task, change.variant);
+  }
+  for (const Skip& skip : after.skips) {
+    const RunRecord* const run = after.find_run(skip.run_id);
+    if (run != nullptr && run->is_own(skip.task) && skip.kind == SkipKind::Unavailable &&
+        !mentioned.contains({skip.task, skip.variant}) &&
+        mentioned.emplace(skip.task, skip.facts.family).second) {
+      comparison.notes.push_back(fmt::format("Not checked, since it could not run: {} {} ({}).",
+                                             skip.task, skip.facts.family, skip.reason));
+    }
+  }
+}
+
 /// Under --baseline, one run has a record on each side.
 void note_same_code(const Results& before, const Results& after, std::vector<std::string>& notes) {
   const RunRecord* const old_run =
@@ -309,7 +326,8 @@ void note_same_code(const Results& before, const Results& after, std::vector<std
     const std::string_view code = old_run->fingerprint_of(task);
     if (!code.empty() && code == after.runs.back().fingerprint_of(task)) {
       notes.push_back(
-          fmt::format("Both versions of {} have the same code of their own. If the change is in "
+          fmt::format("Both versions of {} have the same code, in the file and in your modules. If "
+                      "the change is in "
                       "an installed package or library, both have used one copy of it.",
                       task));
     }
@@ -383,7 +401,14 @@ Comparison compare(const Results& old_results, const Results& new_results,
         describe(pair, by_machine, old_runs, new_runs, threshold_percent / 100));
   }
   add_skips(new_results, by_machine, comparison.cases);
-  check_power(run_tests(comparison), comparison);
+  const std::size_t tests = run_tests(comparison);
+  if (old_machines.empty() && !new_machines.empty() &&
+      std::ranges::any_of(old_results.skips, &Skip::failed)) {
+    comparison.notes.emplace_back("Every old case failed, so there is no time to compare with.");
+  } else {
+    check_power(tests, comparison);
+  }
+  note_variants_not_run(new_results, comparison);
   note_weak_evidence(pairs, comparison);
   note_same_code(old_results, new_results, comparison.notes);
   return comparison;

@@ -5,20 +5,10 @@
 
 #include "scaling/caveat_rules.hpp"
 #include "scaling/payoff.hpp"
+#include "scaling/unsettled_search.hpp"
 
 namespace gpubench::scaling {
 namespace {
-
-/// A later search of the task replaces an earlier one's outcome.
-bool is_unsettled(const Results& results, const std::string& task, const std::string& machine) {
-  bool unsettled = false;
-  for (const RunRecord& run : results.runs) {
-    if (run.machine.name == machine && std::ranges::count(run.searched_tasks, task) > 0) {
-      unsettled = std::ranges::count(run.unsettled_tasks, task) > 0;
-    }
-  }
-  return unsettled;
-}
 
 /// A win must not seem to go on where the card may have run out of memory.
 void check_win_lasts(const VerdictKey& key, const Verdict& verdict, std::vector<Caveat>& caveats) {
@@ -131,7 +121,7 @@ std::vector<std::string> reasons_for_no_gpu(const std::vector<Skip>& skips) {
 }  // namespace
 
 void check_reach(const Evidence& evidence, const Analysis& analysis, std::vector<Caveat>& caveats) {
-  if (is_unsettled(*evidence.results, evidence.key.task, evidence.key.machine)) {
+  if (is_unsettled(*evidence.results, analysis, evidence.key.task, evidence.key.machine)) {
     caveats.emplace_back(caveat::UnsettledSearch{});
   }
   check_win_lasts(evidence.key, analysis.verdict, caveats);

@@ -50,9 +50,7 @@ std::optional<double> speedup_over(std::optional<double> baseline_ms, const Summ
   return baseline_ms && row.valid ? std::optional(*baseline_ms / row.time.median) : std::nullopt;
 }
 
-bool on_repeated_device(const SummaryRow& row) {
-  return row.device.ends_with(repeated_device_suffix);
-}
+bool on_repeated_device(const SummaryRow& row) { return is_repeated_device(row.device); }
 
 bool spans_ranks(const SummaryRow& row) { return row.facts.ranks.has_value(); }
 

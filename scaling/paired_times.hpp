@@ -17,7 +17,7 @@ namespace gpubench::scaling {
 
 struct PairedRatio {
   double ratio = 1;
-  Interval interval;  ///< 95%.
+  Interval interval;  ///< Student's 99%, which holds 95% under drift.
   double error = 0;   ///< The standard error of the ratio's logarithm.
   std::size_t degrees_of_freedom = 0;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scaling/verdict.hpp"
+
 namespace gpubench::scaling {
 namespace {
 
@@ -57,7 +59,7 @@ void add_crossover(CardAnswer& found, Sizes sizes, double needed, DataPlace plac
     return row->estimate() != nullptr && speedup_of(*row, place) > needed;
   };
   const auto below = std::find_if_not(sizes.rbegin(), sizes.rend(), pays);
-  if (below == sizes.rbegin()) {
+  if (below == sizes.rbegin() || sizes.size() == 1) {
     return;
   }
   const EstimateRow& first = **(below - 1);
@@ -144,10 +146,10 @@ std::optional<GpuCost> gpu_cost_of(std::span<const VerdictRow* const> sizes, dou
     if (!row->speedup) {
       continue;
     }
-    const bool cheaper = row->speedup_low > needed;
     cost.largest = row;
-    cost.level = !cheaper && row->speedup_high >= needed;
-    if (cheaper) {
+    cost.level = is_level_with(needed, *row->speedup, {*row->speedup_low, *row->speedup_high},
+                               row->has_few_runs);
+    if (!cost.level && row->speedup > needed) {
       cost.cheaper_sizes.push_back(row->size);
       cost.cheaper_from = cost.cheaper_from.value_or(row->size);
     } else {

@@ -52,8 +52,12 @@ inline constexpr std::string_view unknown_cpu = "unknown CPU";
 
 /// Ends the device of a row whose several devices were one card. It is in no verdict or scaling.
 inline constexpr std::string_view repeated_device_suffix = " (repeated device)";
-/// Begins the reason of a `SkipKind::Failed`, which is how release 1 knows one.
+/// Begins the reason of a `SkipKind::Failed`, as the manual says. Old files have no other sign.
 inline constexpr std::string_view failed_prefix = "failed: ";
+
+[[nodiscard]] inline bool is_repeated_device(std::string_view device) {
+  return device.ends_with(repeated_device_suffix);
+}
 
 struct CaseKey {
   std::string task;
@@ -185,7 +189,7 @@ struct Skip {
   bool operator==(const Skip&) const = default;
 };
 
-/// The quantities that bound a task. Others (latency, link rates) are free text.
+/// The quantities that bound a task. measured_cards.hpp has those of latency and transfers.
 inline constexpr std::string_view fp32_limit = "Fp32";               ///< GFLOP/s
 inline constexpr std::string_view fp64_limit = "Fp64";               ///< GFLOP/s
 inline constexpr std::string_view memory_limit = "MemoryBandwidth";  ///< GB/s

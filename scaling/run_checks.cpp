@@ -72,11 +72,7 @@ struct AffectedRuns {
   }
 };
 
-bool is_debug_build(const RunRecord& run) {
-  const std::set<std::string_view> debug{"Debug", "debug", "DEBUG"};
-  return debug.contains(run.build.build_type) ||
-         run.build.flags.find("-fsanitize") != std::string::npos;
-}
+bool is_debug_build(const RunRecord& run) { return run.build.is_debug(); }
 
 /// The load average also counts gpubench's own build or previous run, so it serves only for runs
 /// that were stored without `busy_cpus`. One busy process reads as 0.8 to 1 of those.

@@ -103,6 +103,11 @@ std::optional<std::string> input_difference(const ProblemFacts& first, const Pro
   return std::nullopt;
 }
 
+bool BuildRecord::is_debug() const {
+  return build_type == "Debug" || build_type == "debug" || build_type == "DEBUG" ||
+         flags.find("-fsanitize") != std::string::npos;
+}
+
 std::string_view RunRecord::fingerprint_of(const std::string& task) const {
   const auto fingerprint = options.find(fingerprint_key(task));
   return fingerprint == options.end() ? std::string_view() : fingerprint->second;

@@ -74,6 +74,8 @@ struct BuildRecord {
   std::optional<int> blas_max_threads;  ///< The most that the library runs, if it has a limit.
   bool blas_recognised = true;          ///< If not, gpubench could not set its thread count.
 
+  /// Unoptimised, or with a sanitizer.
+  [[nodiscard]] bool is_debug() const;
   bool operator==(const BuildRecord&) const = default;
 };
 
@@ -153,11 +155,14 @@ struct RunRecord {
   std::vector<std::string> searched_tasks;  ///< Those whose sizes gpubench chose.
   /// Those of them whose search the budget ended before the answer had settled.
   std::vector<std::string> unsettled_tasks;
+  /// Those whose sizes the budget kept from growing, whether or not the answer had settled.
+  std::vector<std::string> cut_short_tasks;
   bool cold_cache = false;  ///< The input was evicted from the caches before each run.
 
   [[nodiscard]] Dataset dataset() const { return {study, origin}; }
   /// Empty unless the task is a person's own workload.
   [[nodiscard]] std::string_view fingerprint_of(const std::string& task) const;
+  [[nodiscard]] bool is_own(const std::string& task) const { return !fingerprint_of(task).empty(); }
   bool operator==(const RunRecord&) const = default;
 };
 

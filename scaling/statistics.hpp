@@ -5,6 +5,9 @@
 
 namespace gpubench::scaling {
 
+/// With fewer, no pair of runs holds the median with 95% confidence.
+inline constexpr int fewest_runs_for_interval = 6;
+
 struct Interval {
   double low = 0;
   double high = 0;

@@ -20,6 +20,7 @@ struct SuspectCase {
   std::string machine;
   CaseKey key;
   Statistics time;
+  bool foreign = false;  ///< Another program measured it.
 };
 
 /// Invalid cases, then throttled ones, then noisy ones from the noisiest down.

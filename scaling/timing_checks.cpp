@@ -142,7 +142,8 @@ void check_gpu_time_grows(const Evidence& evidence, std::vector<Caveat>& caveats
       continue;
     }
     const double growth = cpu_ms / cpu->second.front()->time.median;
-    if (growth >= cpu_growth && gpu.time.median < flat_growth * (*same)->time.median) {
+    if (size < peak && growth >= cpu_growth &&
+        gpu.time.median < flat_growth * (*same)->time.median) {
       caveats.emplace_back(caveat::FlatGpuTime{gpu.variant, size, peak, growth});
       return;
     }
@@ -207,17 +208,22 @@ void check_fp64_speed(const SummaryRow& gpu, const Evidence& evidence,
 
 void check_validation(const Evidence& evidence, std::vector<Caveat>& caveats) {
   std::set<std::string> variants;
+  bool is_any_validated = false;
   for (const CasesBySize* side : {&evidence.cpu, &evidence.gpu}) {
     for (const auto& [size, rows] : *side) {
       for (const SummaryRow* row : rows) {
         // A workload's faulty reference has a caveat of its own.
         if (!row->validated && evidence.note_on(*row) == nullptr) {
           variants.insert(row->variant);
+        } else {
+          is_any_validated = true;
         }
       }
     }
   }
-  if (!variants.empty()) {
+  if (!variants.empty() && !is_any_validated) {
+    caveats.emplace_back(caveat::NotValidated{});
+  } else if (!variants.empty()) {
     caveats.emplace_back(caveat::NotValidated{{variants.begin(), variants.end()}});
   }
 }

@@ -31,8 +31,8 @@ std::vector<UnfinishedRun> unfinished_runs(const Results& results) {
 
   std::vector<UnfinishedRun> unfinished;
   for (const RunRecord* run : runs) {
-    UnfinishedRun& found = unfinished.emplace_back(
-        UnfinishedRun{run->id, run->time, run->machine.name, run->dataset()});
+    UnfinishedRun& found =
+        unfinished.emplace_back(UnfinishedRun{run->time, run->machine.name, run->dataset()});
     // A case names only the last run that added to it, so the notes complete the count.
     for (const CaseNote& note : run->case_notes) {
       add(run->id, note);

@@ -10,7 +10,6 @@ namespace gpubench::scaling {
 
 /// A run that was interrupted or killed, or is still going on.
 struct UnfinishedRun {
-  std::string id;
   std::string time;
   std::string machine;
   Dataset dataset;

@@ -134,6 +134,7 @@ void pick_winner(VerdictRow& row, const SummaryRow& cpu, const SummaryRow& gpu) 
   row.speedup_low = lead.speedup.low;
   row.speedup_high = lead.speedup.high;
   row.winner = lead.winner;
+  row.has_few_runs = lead.has_few_runs;
   row.differ_in_precision = cpu.problem.precision && gpu.problem.precision &&
                             cpu.problem.precision != gpu.problem.precision;
 }
@@ -293,11 +294,14 @@ Lead lead_of(const SideTimes& cpu, const SideTimes& gpu) {
   }
   const bool has_few_runs =
       std::cmp_less(std::min(cpu.time.runs, gpu.time.runs), fewest_trusted_runs);
-  if ((interval.low <= 1 && interval.high >= 1) ||
-      (has_few_runs && speedup >= 0.8 && speedup <= 1.25)) {
-    return {interval, Winner::Tie};
-  }
-  return {interval, speedup > 1 ? Winner::Gpu : Winner::Cpu};
+  const Winner faster = speedup > 1 ? Winner::Gpu : Winner::Cpu;
+  return {interval, is_level_with(1, speedup, interval, has_few_runs) ? Winner::Tie : faster,
+          has_few_runs};
+}
+
+bool is_level_with(double target, double speedup, Interval interval, bool has_few_runs) {
+  return (interval.low <= target && interval.high >= target) ||
+         (has_few_runs && speedup >= 0.8 * target && speedup <= 1.25 * target);
 }
 
 Lead lead_of(const SummaryRow& cpu, const SummaryRow& gpu) {

@@ -21,7 +21,12 @@ struct SideTimes {
 struct Lead {
   Interval speedup;  ///< It always holds the ratio of the medians.
   Winner winner = Winner::Tie;
+  bool has_few_runs = false;
 };
+
+/// Whether a speedup cannot be told from `target`, by the rule of `lead_of`.
+[[nodiscard]] bool is_level_with(double target, double speedup, Interval interval,
+                                 bool has_few_runs);
 
 /// The program's one tie rule: it is a tie if the speedup's interval holds 1. That comes from the
 /// ratios within rounds, or with too few of those from the medians' intervals. If a side has too

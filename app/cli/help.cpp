@@ -13,8 +13,8 @@ namespace {
 constexpr std::string_view purpose = "measure when a GPU is worth it";
 constexpr std::string_view description =
     "Times each task on one thread, many threads, one GPU and several, validates every result, and "
-    "writes CSV files, a report and a verdict. With no flags it runs everything, in about a "
-    "quarter of an hour. A LIST is comma-separated, and a size may be written 2^25.";
+    "writes CSV files, a report and a verdict. With no flags it runs everything, in about "
+    "twenty minutes. A LIST is comma-separated, and a size may be written 2^25.";
 constexpr std::string_view statuses =
     "0 done; 1 an invalid result, a failed case, a fault or a regression; 2 bad usage, input or "
     "output, or nothing can run; 130 and 143 interrupted.";

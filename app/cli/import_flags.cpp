@@ -11,7 +11,6 @@
 namespace gpubench::app {
 namespace {
 
-
 void require_files(const Options& options) {
   if (options.mode == Mode::recalc && options.study.gpu_results.empty()) {
     throw UsageError("it has no effect without --import or --gpu-results");
@@ -66,7 +65,7 @@ void set_unit(Options& options, const std::string& unit) {
   require_chosen(unit);
   options.import.unit_ms = reporting::milliseconds_in(unit);
   if (!options.import.unit_ms) {
-    throw UsageError(fmt::format("'{}' is not one of minutes, s, ms, us, ns", unit));
+    throw UsageError(fmt::format("'{}' is not one of hours, minutes, s, ms, us, ns", unit));
   }
 }
 
@@ -88,9 +87,9 @@ FlagGroup import_flags() {
                   {recalc}, [](Options& o, Paths v) { o.study.gpu_results = std::move(v); })
            .selecting(gpu_results),
        value_flag("--task", "NAME", "The task of a file that names none", reading, set_task),
-       value_flag("--unit", "UNIT", "minutes, s, ms, us or ns: of times that have none", reading,
-                  set_unit)
-           .offering({"minutes", "s", "ms", "us", "ns"}),
+       value_flag("--unit", "UNIT", "hours, minutes, s, ms, us or ns: of times that have none",
+                  reading, set_unit)
+           .offering({"hours", "minutes", "s", "ms", "us", "ns"}),
        list_flag(
            "--cpu-variants",
            "The CPU's variants, by name, heading or file. With both lists, all else is left out",

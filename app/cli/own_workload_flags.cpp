@@ -44,7 +44,9 @@ FlagGroup own_workload_flags(ModeSet modes) {
             [](Options& o, const Values& v) { o.example = v.back(); },
             Arity::optional}
            .selecting(Mode::example),
-       value_flag("--python", "PATH", "The interpreter of Python workloads (default python3)",
+       value_flag("--python", "PATH",
+                  "The interpreter of Python workloads (default: GPUBENCH_PYTHON, the one that "
+                  "gpubench is installed in, or python3)",
                   modes,
                   [=](Options& o, const std::string& v) {
                     require_workload(o);

@@ -27,8 +27,8 @@ bool Protocol::is_precise(const Measurement& measurement) const {
   }
   const scaling::Statistics times = scaling::summarise(measurement.times());
   const double allowed = times.median * *target_error_percent / 100;
-  return times.runs >= fewest_runs_for_interval && times.median_high - times.median <= allowed &&
-         times.median - times.median_low <= allowed;
+  return times.runs >= scaling::fewest_runs_for_interval &&
+         times.median_high - times.median <= allowed && times.median - times.median_low <= allowed;
 }
 
 }  // namespace gpubench::app

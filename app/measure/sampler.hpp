@@ -10,8 +10,6 @@
 namespace gpubench::app {
 
 inline constexpr double warm_up_limit_ms = 10'000;
-/// With fewer, no pair of runs holds the median with 95% confidence.
-inline constexpr int fewest_runs_for_interval = 6;
 
 /// The steps of the protocol on one open trial. Sweeps and searches measure through these.
 class Sampler {

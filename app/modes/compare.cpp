@@ -54,17 +54,14 @@ void require_both_versions(Plan& plan, const Hardware& /*hardware*/) {
 }  // namespace
 
 Status compare_saved(const Program& program, const Options& options) {
-  const scaling::Results before = reporting::load(options.saved.inputs.front());
+  const scaling::Results before = reporting::load_even_if_empty(options.saved.inputs.front());
   return judge_change(*program.console, options.saved, before,
-                      reporting::load(options.saved.inputs.back()));
+                      reporting::load_even_if_empty(options.saved.inputs.back()));
 }
 
 Status judge_versions(Console& console, const SavedOptions& saved, const Destination& destination) {
-  const auto results_in = [](const std::filesystem::path& folder) {
-    return reporting::has_results(folder) ? reporting::load(folder) : scaling::Results{};
-  };
-  const scaling::Results before = results_in(destination.old_version_folder());
-  const scaling::Results after = results_in(destination.folder);
+  const scaling::Results before = reporting::load_even_if_empty(destination.old_version_folder());
+  const scaling::Results after = reporting::load_even_if_empty(destination.folder);
   if (before.studies.empty() && after.studies.empty()) {
     console.error("nothing to compare: neither version has a result");
     return Status::fault;

@@ -177,7 +177,7 @@ Protocol short_protocol(const Options& options) {
   Protocol protocol = default_protocol(options);
   protocol.warm_ups = options.protocol.warm_ups.value_or(1);
   if (options.mode != Mode::baseline) {
-    protocol.default_runs = fewest_runs_for_interval;
+    protocol.default_runs = scaling::fewest_runs_for_interval;
   }
   protocol.may_skip_turns = false;
   return protocol;

@@ -15,6 +15,7 @@
 #include "reporting/import/question.hpp"
 #include "scaling/payoff.hpp"
 #include "scaling/unfinished_runs.hpp"
+#include "scaling/unsettled_search.hpp"
 
 namespace gpubench::app {
 namespace {
@@ -25,6 +26,8 @@ using scaling::Study;
 
 constexpr double budget_raise = 4;
 constexpr double least_raised_budget = 60;
+constexpr const char* with_prices =
+    "for the answer in money, with each machine's price for an hour";
 
 /// The run's flags and their values, apart from `dropped` and those that only say where it went. A
 /// recorded command line has each as a word of its own, also those of a config file.
@@ -36,8 +39,8 @@ std::vector<std::string> flags_of(const scaling::RunRecord& run, FlagNames dropp
 }
 
 bool has_own_workload(const scaling::RunRecord& run) {
-  return std::ranges::any_of(
-      run.tasks, [&run](const auto& task) { return !run.fingerprint_of(task.first).empty(); });
+  return std::ranges::any_of(run.tasks,
+                             [&run](const auto& task) { return run.is_own(task.first); });
 }
 
 /// Null if the folder has only rows from elsewhere.
@@ -78,9 +81,11 @@ std::string crossover_flags(const Results& results, FlagNames dropped) {
 }
 
 /// The latest run again, if its budget left an answer unsettled.
-std::optional<NextStep> longer_search(const Results& results) {
+std::optional<NextStep> longer_search(const Results& results, const Analysis& analysis) {
   const scaling::RunRecord* const run = latest_judged_run(results);
-  if (run == nullptr || run->unsettled_tasks.empty()) {
+  if (run == nullptr || std::ranges::none_of(run->searched_tasks, [&](const std::string& task) {
+        return scaling::is_unsettled(results, analysis, task, run->machine.name);
+      })) {
     return std::nullopt;
   }
   const auto given = run->options.find(std::string(budget_key));
@@ -130,7 +135,7 @@ NextStep after_comparison(const Results& results, const Analysis& analysis) {
     return {"to find the size from which the GPU wins", crossover_flags(results, {})};
   }
   if (!scaling::price_of(analysis.what_if.prices, scaling::priced_gpu)) {
-    return {"for the answer in money, with your own prices", "--recalc --price cpu=0.40,gpu=1.20"};
+    return {with_prices, "--recalc --price cpu=PRICE,gpu=PRICE"};
   }
   return export_step();
 }
@@ -155,21 +160,25 @@ NextStep after_verdict(const Results& results, const Analysis& analysis) {
     return export_step();
   }
   if (analysis.what_if.prices.empty()) {
-    return {"for the answer in money, with your own prices",
-            "--recalc --price " + shell_word("cpu=0.40," + *best + "=2.50")};
+    return {with_prices, "--recalc --price " + shell_word("cpu=PRICE," + *best + "=PRICE")};
   }
   if (!is_measured_here(analysis)) {
     return {"to judge timings from a rented card", "--recalc --gpu-results FILE"};
   }
   const scaling::RunRecord* const run = latest_judged_run(results);
-  const bool needs_port =
-      run != nullptr && has_own_workload(*run) &&
-      std::ranges::count(results.skips, scaling::DeviceType::Gpu, &scaling::Skip::device_type) == 0;
+  const bool is_own = run != nullptr && has_own_workload(*run);
+  const bool needs_port = is_own &&
+                          std::ranges::count(results.skips, scaling::DeviceType::Gpu,
+                                             &scaling::Skip::device_type) == 0 &&
+                          std::ranges::none_of(run->case_notes, &scaling::CaseNote::is_gpu_unseen);
+  // These are about this machine, or leave out its GPU variants.
+  const FlagNames dropped{"--machine", "--variants", "--threads", "--simd",
+                          "--gpu",     "--gpus",     "--what-if", "--price"};
+  // A search may stop short of the sizes that the person asked about.
+  const bool has_own_sizes = is_own && run->searched_tasks.empty();
   return {needs_port ? "on a rented card, once the workload has a GPU variant"
                      : "on a rented card, to measure what it really gains",
-          // Those that are dropped are about this machine, or leave out its GPU variants.
-          crossover_flags(results, {"--machine", "--variants", "--threads", "--simd", "--gpu",
-                                    "--gpus", "--what-if", "--price"})};
+          has_own_sizes ? shell_words(flags_of(*run, dropped)) : crossover_flags(results, dropped)};
 }
 
 /// Lists every variant whose side is known, since the two flags leave out what they do not name.
@@ -203,7 +212,8 @@ NextStep choose(const Results& results, const Analysis& analysis, std::optional<
     return {"to list the invalid results", "--verify"};
   }
   const bool is_judged = !only || *only == Study::Strong;
-  if (const std::optional<NextStep> longer = is_judged ? longer_search(results) : std::nullopt) {
+  if (const std::optional<NextStep> longer =
+          is_judged ? longer_search(results, analysis) : std::nullopt) {
     return *longer;
   }
   if (is_judged && !analysis.verdict.sizes.empty()) {
@@ -265,7 +275,7 @@ std::optional<NextStep> step_to_decide(const scaling::Comparison& comparison,
     return NextStep{"to decide the largest change",
                     fmt::format("{} --runs {}", one_size({}), *worst->pairs_to_decide)};
   }
-  if (!run->fingerprint_of(worst->task).empty()) {
+  if (run->is_own(worst->task)) {
     return NextStep{"to decide, with the older version's file in place of OLD",
                     one_size({"--baseline", "--tasks", "--what-if", "--price", "--gpu-results"}) +
                         " --baseline OLD"};

@@ -70,13 +70,6 @@ TableBlock suspects_table(const Rows<SuspectCase>& cases) {
        {"Machine", &Case::machine}});
 }
 
-std::string joined(std::vector<std::string> parts, std::string_view separator) {
-  std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, separator));
-}
-
-std::string comma_list(std::vector<std::string> parts) { return joined(std::move(parts), ", "); }
-
 std::string labelled_bytes(std::string_view label, std::uint64_t bytes) {
   return bytes == 0 ? "" : fmt::format("{}{}", label, bytes_text(bytes));
 }
@@ -88,15 +81,15 @@ FactsBlock machine_facts(const RunRecord& run) {
                    {{"CPU", cpu.model},
                     {"Cores", fmt::format("{}; {} usable", core_count_text(cpu),
                                           counted(cpu.usable_cpus, "CPU"))},
-                    {"Caches", comma_list({labelled_bytes("L1d ", cpu.l1d_bytes),
-                                           labelled_bytes("L2 ", cpu.l2_bytes),
-                                           labelled_bytes("L3 ", cpu.l3_bytes)})},
+                    {"Caches", known_parts({labelled_bytes("L1d ", cpu.l1d_bytes),
+                                            labelled_bytes("L2 ", cpu.l2_bytes),
+                                            labelled_bytes("L3 ", cpu.l3_bytes)})},
                     {"Memory", labelled_bytes("", machine.memory_bytes)}}};
   for (const scaling::DeviceRecord* device : thinned(all_of(machine.devices), most_listed)) {
     facts.values.emplace_back(
         fmt::format("Device {}", device->index),
-        comma_list({device->name, device->runtime, labelled_bytes("", device->memory_bytes),
-                    device->driver.empty() ? "" : "driver " + device->driver}));
+        known_parts({device->name, device->runtime, labelled_bytes("", device->memory_bytes),
+                     device->driver.empty() ? "" : "driver " + device->driver}));
   }
   std::vector<std::string> environment;
   environment.reserve(run.environment.size());
@@ -105,13 +98,13 @@ FactsBlock machine_facts(const RunRecord& run) {
   }
   const scaling::BuildRecord& build = run.build;
   facts.values.insert(facts.values.end(),
-                      {{"System", comma_list({machine.os, machine.kernel})},
+                      {{"System", known_parts({machine.os, machine.kernel})},
                        {"Governor", machine.governor},
-                       {"gpubench", comma_list({build.version, build.commit, build.build_type})},
-                       {"Compiler", comma_list({build.compiler, build.flags})},
-                       {"Back ends", comma_list(build.back_ends)},
-                       {"BLAS", comma_list({build.blas_library, build.blas_kernel})},
-                       {"Environment", joined(environment, " ")}});
+                       {"gpubench", known_parts({build.version, build.commit, build.build_type})},
+                       {"Compiler", known_parts({build.compiler, build.flags})},
+                       {"Back ends", known_parts(build.back_ends)},
+                       {"BLAS", known_parts({build.blas_library, build.blas_kernel})},
+                       {"Environment", known_parts(environment, " ")}});
   std::erase_if(facts.values, [](const auto& fact) { return fact.second.empty(); });
   for (auto& fact : facts.values) {
     fact.second = shortened(fact.second, longest_entry);
@@ -132,7 +125,7 @@ TableBlock runs_table(const std::vector<RunRecord>& runs) {
         [](const RunRecord& run) { return std::string(run.finished ? "finished" : "unfinished"); }},
        {"Command",
         [](const RunRecord& run) {
-          return text_cell(shortened(joined(run.command_line, " "), longest_entry));
+          return text_cell(shortened(known_parts(run.command_line, " "), longest_entry));
         }}},
       {latest.size() < runs.size() ? "run.json has the earlier ones." : ""});
 }

@@ -34,8 +34,7 @@ struct Pair {
 };
 
 Pair pair_of(const AskedTask& task, const Card& card, const scaling::WhatIf& what_if) {
-  const Rows<EstimateRow> sizes =
-      where(task.rows, [&card](const EstimateRow& row) { return row.card == card.id; });
+  const Rows<EstimateRow> sizes = on_card(task.rows, card.id);
   const std::optional<double> needed = break_even_speedup(what_if.prices, card.id);
   Pair pair{&task, &card, needed, answer_of(sizes, needed.value_or(1))};
   const CardAnswer resident = answer_of(sizes, needed.value_or(1), DataPlace::Card);
@@ -73,13 +72,13 @@ Cell from_cell(const CardAnswer& found) {
 std::string_view meaning_of(scaling::Bound bound) {
   switch (bound) {
     case scaling::Bound::Launch:
-      return "starting operations";
+      return "starting each operation on the card";
     case scaling::Bound::Link:
       return "copying the data";
     case scaling::Bound::Memory:
-      return "the card's bandwidth";
+      return "the card's memory bandwidth";
     case scaling::Bound::Arithmetic:
-      return "computing";
+      return "the card's peak rate";
     case scaling::Bound::Cpu:
       return "the part that is not modelled, left on the CPU; porting it may gain far more";
   }
@@ -115,12 +114,15 @@ TableBlock one_tasks_table(std::span<const Pair> pairs) {
   Texts notes{any(&CardAnswer::speedup)
                   ? "Estimates, not measurements: the likely speedup over the CPU, and its range."
                   : "Ceilings from the cards' figures, not measurements: real runs gain less."};
+  if (std::ranges::any_of(pairs, [](const Pair& pair) { return pair.needed.has_value(); })) {
+    notes.emplace_back("Needs: the speedup that repays the card's price.");
+  }
   if (any(&CardAnswer::pays_from)) {
     notes.emplace_back("From: roughly the size at which it starts to pay.");
   }
   Texts limits;
   for (const scaling::Bound bound : bounds) {
-    limits.push_back(fmt::format("{} is {}", name_of(bound), meaning_of(bound)));
+    limits.push_back(fmt::format("{} means {}", name_of(bound), meaning_of(bound)));
   }
   if (!limits.empty()) {
     notes.push_back(fmt::format("Limit: {}.", fmt::join(limits, "; ")));
@@ -198,9 +200,9 @@ Texts assumptions(const std::vector<Pair>& pairs, const Draft& draft) {
       [](const Pair& pair) { return pair.found.speedup && pair.found.row->ports_slower_code(); },
       [](const Pair& pair) { return name_text(pair.found.row->cpu_family); });
   if (!faster.empty()) {
-    lines.push_back(fmt::format(
-        "The speedup is over {}, which is faster on the CPU. A port of that may gain more.",
-        listed(faster)));
+    lines.push_back(
+        fmt::format("The speedup is over {}, your fastest CPU code. A port of that may gain more.",
+                    listed(faster)));
   }
   if (const Texts names = names_where(pairs, estimated_on(scaling::Basis::Declared), task_name);
       !names.empty()) {
@@ -209,7 +211,7 @@ Texts assumptions(const std::vector<Pair>& pairs, const Draft& draft) {
   if (any([](const Pair& pair) { return pair.resident.has_value(); })) {
     const bool is_own = any([&draft](const Pair& pair) {
       return pair.resident && std::ranges::any_of(draft.results.runs, [&](const auto& run) {
-               return !run.fingerprint_of(pair.found.row->task).empty();
+               return run.is_own(pair.found.row->task);
              });
     });
     lines.push_back(

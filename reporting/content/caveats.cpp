@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "reporting/text/words.hpp"
 
@@ -66,6 +65,36 @@ std::string why_left_out(const caveat::LeftOut::Variant& variant) {
   return fmt::format("{} ({})", name_text(variant.name), reason);
 }
 
+std::string why_excluded(const scaling::ExcludedRows& rows) {
+  const auto left_out_since = [&rows](std::string_view cause) {
+    return fmt::format("The verdict leaves out the {} rows of {}{}, which {}{}",
+                       rows.origin == scaling::Origin::Search ? "crossover" : "imported", rows.task,
+                       rows.machine.empty() ? "" : fmt::format(" on machine \"{}\"", rows.machine),
+                       cause, rows.difference.empty() ? "" : fmt::format(" ({})", rows.difference));
+  };
+  using enum scaling::ExcludedRows::Reason;
+  switch (rows.reason) {
+    case OtherProblem:
+      return left_out_since("solved another problem");
+    case OtherDevice:
+      return left_out_since("ran on another device");
+    case OtherCode:
+      return left_out_since("measured other code");
+    case OtherInput:
+      return left_out_since("had another input");
+    case OnNeitherSide:
+      return fmt::format(
+          "The verdict leaves out {}, which neither --cpu-variants nor --gpu-variants named",
+          rows.difference);
+    case TooManyPairs:
+      break;
+  }
+  return fmt::format(
+      "No machine's CPU is set against another's GPU for {}, since its machines ({}) make over "
+      "10,000 pairs; give rows that belong together one Machine, or use fewer files",
+      rows.task, rows.difference);
+}
+
 struct Wording {
   bool compared;
 
@@ -96,11 +125,11 @@ struct Wording {
   }
 
   Words operator()(const caveat::UnknownEffort& it) const {
-    return {cpu_perhaps_held_back(fmt::format(
-                "gpubench cannot tell whether {} is tuned, and a plain loop flatters the GPU.",
-                name_text(it.variant))),
+    return {cpu_perhaps_held_back(
+                fmt::format("gpubench cannot tell whether {} is tuned code or a plain loop.",
+                            name_text(it.variant))),
             fmt::format("If it is tuned or a library, say so {}.",
-                        it.foreign ? "in a raw file's Effort column"
+                        it.foreign ? "in the raw file's Effort column, and run --recalc"
                                    : "with its effort, in the workload's file")};
   }
 
@@ -135,11 +164,12 @@ struct Wording {
   }
 
   Words operator()(const caveat::SerialCpu& it) const {
-    return {cpu_perhaps_held_back(fmt::format(
-                "{} is no faster on {} than on one ({} against {} at size {}).",
-                name_text(it.family), counted(it.threads, "thread"), time_text(it.time_ms),
-                time_text(it.one_thread_ms), size_text(it.size))),
-            "Add a CPU variant that uses every core."};
+    return {
+        cpu_perhaps_held_back(
+            fmt::format("{} is no faster on {} than on one ({} against {} at size {}).",
+                        name_text(it.family), counted(it.threads, "thread"), time_text(it.time_ms),
+                        time_text(it.one_thread_ms), size_text(it.size))),
+        "Add a CPU variant that uses every core. If this one does, measure on an idle machine."};
   }
 
   Words operator()(const caveat::MissingVariant& it) const {
@@ -218,8 +248,8 @@ struct Wording {
   }
 
   Words operator()(const caveat::NotValidated& it) const {
-    return {fmt::format("The results of {} were not validated, and a wrong one can be fast.",
-                        names_text(it.variants))};
+    return {fmt::format("The results{} were not validated, and a wrong one can be fast.",
+                        it.variants.empty() ? "" : " of " + names_text(it.variants))};
   }
 
   Words operator()(const caveat::FaultyReference& it) const {
@@ -275,8 +305,8 @@ struct Wording {
   Words operator()(const caveat::UnsettledSearch& /*it*/) const {
     return {
         "The budget ended the search before the answer had settled, so other sizes may have "
-        "another winner.",
-        "Raise --budget."};
+        "another answer.",
+        "Raise --budget, or give the sizes that you run."};
   }
 
   Words operator()(const caveat::OtherGpuCode& /*it*/) const {
@@ -334,27 +364,20 @@ struct Wording {
           advice + " Other libraries, Python loops, sorting and random numbers are not modelled."};
     }
     if (it.is_own) {
-      return {
-          fmt::format("There is no estimate, since no operations were counted. {} NumPy code needs "
-                      "none of these if it is measured with --what-if.",
-                      remedy),
-          advice +
-              " Only NumPy code is counted, if it has under 100,000 operations and gives the "
-              "same result on a subclass of ndarray."};
+      return {fmt::format("There is no estimate, since no operations were counted. {}", remedy),
+              advice +
+                  " gpubench itself counts only NumPy code of under 100,000 operations, and "
+                  "needs --what-if while measuring if that code is slow to start."};
     }
     return {"There is no estimate, since no operations were counted.",
             "Measure the code with --workload to get one."};
   }
 
   Words operator()(const caveat::PartlyDeclared& it) const {
-    std::vector<std::string> assumed;
-    if (it.lacks_flops) {
-      assumed.emplace_back("arithmetic takes no time, with no flops(n)");
-    }
-    if (it.lacks_traffic) {
-      assumed.emplace_back("the data is read once, with no traffic(n)");
-    }
-    return {fmt::format("The estimate may be too hopeful: it assumes that {}.", listed(assumed))};
+    return {
+        fmt::format("The estimate may be too hopeful.{}{}",
+                    it.lacks_flops ? " With no flops(n), arithmetic counts as free." : "",
+                    it.lacks_traffic ? " With no traffic(n), the data counts as read once." : "")};
   }
 
   Words operator()(const caveat::ExceedsCardMemory& it) const {
@@ -399,9 +422,7 @@ struct Wording {
   }
 
   Words operator()(const scaling::ExcludedRows& it) const {
-    std::string text = with_full_stop(it.text());
-    text[0] = static_cast<char>(std::toupper(text[0]));
-    return {text};
+    return {with_full_stop(why_excluded(it))};
   }
 
   Words operator()(const scaling::WithheldTask& it) const {
@@ -446,7 +467,9 @@ struct Wording {
     }
     return {fmt::format("{}, whose runs vary by {}.", cases_are("noisy"),
                         percent_text(it.worst.time.cv_percent)),
-            "Stop other programs, or add runs with --target-error 2."};
+            it.worst.foreign
+                ? "Check that its rows are runs of one problem, with no warm-up among them."
+                : "Stop other programs, or add runs with --target-error 2."};
   }
 
   Words operator()(const caveat::SlowNodes& it) const {

@@ -20,15 +20,11 @@ constexpr std::string_view ceiling_assumptions =
     "computing at 1.2 times the maker's peak (arithmetic). It assumes that all of the input "
     "travels, and the usual operation count in native arithmetic.";
 
-Rows<CeilingRow> rows_of(const Task& task, const Card& card) {
-  return where(task.rows, [&card](const CeilingRow& row) { return row.card == card.id; });
-}
-
 TableBlock ceilings_table(const Task& task, const std::vector<Card>& cards) {
   Pivot pivot(values_of(task.rows, &CeilingRow::size), "size");
   pivot.add("Best CPU time", task.rows, &CeilingRow::size, as(time_text, &CeilingRow::cpu_ms));
   for (const Card& card : cards) {
-    const Rows<CeilingRow> rows = rows_of(task, card);
+    const Rows<CeilingRow> rows = on_card(task.rows, card.id);
     pivot.add(card.id, rows, &CeilingRow::size, as(ratio_text, &CeilingRow::max_speedup));
     pivot.add(card.id + ", resident", rows, &CeilingRow::size,
               as(ratio_text, &CeilingRow::resident_max_speedup));
@@ -36,6 +32,9 @@ TableBlock ceilings_table(const Task& task, const std::vector<Card>& cards) {
   TableBlock block = std::move(pivot).finish(task.title + ": a card's speedup is at most", "Size");
   if (last_where(task.rows, &CeilingRow::resident_max_speedup) != nullptr) {
     block.notes = {"Resident: with the data left on the card."};
+  }
+  if (!task.rows.back()->least.counts_arithmetic) {
+    block.notes.emplace_back("These count no computing, so real speedups are far lower.");
   }
   return block;
 }

@@ -60,13 +60,19 @@ std::string advice_text(const CaseChange& change) {
                        whole_text(scaling::most_pairs_to_decide),
                        by_rounds ? "rounds" : "launches a side");
   }
-  return by_rounds ? fmt::format(" About --runs {} would decide.", *change.pairs_to_decide)
-                   : fmt::format(" About {} launches a side would decide.",
+  return by_rounds ? fmt::format(" About --runs {} would probably decide.", *change.pairs_to_decide)
+                   : fmt::format(" About {} launches a side would probably decide.",
                                  whole_text(*change.pairs_to_decide));
 }
 
 std::string case_line(const CaseChange& change) {
-  const std::string reason = change.skip_reason.empty() ? "" : " (" + change.skip_reason + ")";
+  std::string_view cause = change.outcome == Outcome::Invalid
+                               ? "its result is wrong"
+                               : std::string_view(change.skip_reason);
+  if (change.outcome == Outcome::Failed && cause.starts_with(scaling::failed_prefix)) {
+    cause.remove_prefix(scaling::failed_prefix.size());
+  }
+  const std::string reason = cause.empty() ? "" : fmt::format(" ({})", cause);
   return fmt::format(
       "{} {} at size {}: {}{}{}.{}", place_text(change), name_text(change.variant),
       size_text(change.size), outcome_name(change.outcome), reason,
@@ -80,6 +86,9 @@ VerdictBlock change_summary(const scaling::Comparison& comparison) {
   const Tone if_not_failed = comparison.possible_regressions() > 0 ? Tone::undecided : Tone::passed;
   VerdictBlock summary{"", outcome_line(comparison),
                        comparison.failed() ? Tone::failed : if_not_failed};
+  if (summary.tone == Tone::undecided) {
+    summary.lines.emplace_back("No regression was found, so this passes unless --strict is given.");
+  }
   Rows<CaseChange> worst = where(all_of(comparison.cases), [&](const CaseChange& change) {
     return comparison.failed() ? change.outcome < Outcome::Inconclusive
                                : change.outcome == Outcome::Inconclusive;
@@ -102,14 +111,18 @@ VerdictBlock change_summary(const scaling::Comparison& comparison) {
 
 TableBlock changes_table(const Rows<CaseChange>& task) {
   const bool is_apart = !where(task, was_measured_apart).empty();
-  return tabulate(place_text(*task.front()) + ": old and new", task,
-                  {{"Variant", &CaseChange::variant},
-                   {"Size", its_size},
-                   {"Old", as(time_text, &CaseChange::old_ms)},
-                   {"New", as(time_text, &CaseChange::new_ms)},
-                   {"Change", as(change_text, new_over_old)},
-                   {is_apart ? "Allowing for drift" : "95% interval", interval_text},
-                   {"Result", outcome_cell}});
+  return tabulate(
+      place_text(*task.front()) + ": old and new", task,
+      {{"Variant", &CaseChange::variant},
+       {"Size", its_size},
+       {"Old", as(time_text, &CaseChange::old_ms)},
+       {"New", as(time_text, &CaseChange::new_ms)},
+       {"Change", as(change_text, new_over_old)},
+       {is_apart ? "Allowing for drift" : "95% interval", interval_text},
+       {"Result", outcome_cell}},
+      {is_apart || where(task, new_over_old).empty()
+           ? ""
+           : "Change is from the ratios within turns, so it may differ from New over Old."});
 }
 
 }  // namespace

@@ -100,12 +100,13 @@ std::string Draft::row_title(std::string_view task, std::string title) const {
 
 void Draft::add_judged_task(const TaskRows<SummaryRow>& task, const std::string& gpu_machine) {
   const SummaryRow& first = *task.rows.front();
-  JudgedTask judged{{first.task, first.machine, gpu_machine}, task.title, task.name, task.rows};
+  JudgedTask judged{
+      {first.task, first.machine, gpu_machine}, task.title, task.name, task.place, task.rows};
   if (!gpu_machine.empty()) {
-    const std::string sides = fmt::format(", CPU of {} against GPU of {}", name_text(first.machine),
-                                          name_text(gpu_machine));
-    judged.title = task_title(first.task) + sides;
-    judged.name = task_name(first.task) + sides;
+    judged.place = fmt::format(", CPU of {} against GPU of {}", name_text(first.machine),
+                               name_text(gpu_machine));
+    judged.title = task_title(first.task) + judged.place;
+    judged.name = task_name(first.task) + judged.place;
     judged.cases = where(all_of(analysis.cases), [&](const SummaryRow& row) {
       return row.task == first.task &&
              (on_gpu(row) ? row.machine == gpu_machine

@@ -25,6 +25,7 @@ struct TaskRows {
   std::string title;  ///< With its precision, and with its machine where there are several.
   std::string name;   ///< The same without the precision, for a sentence.
   Rows<Row> rows;
+  std::string place;  ///< What both have after the task: its machine and its base size.
 };
 
 /// One task on one machine's CPU, against its own GPUs or against another machine's.
@@ -32,6 +33,7 @@ struct JudgedTask {
   scaling::VerdictKey key;
   std::string title;  ///< As in `TaskRows`; these name both machines where they differ.
   std::string name;
+  std::string place;
   Rows<scaling::SummaryRow> cases;  ///< By rising size, like the two below.
   Rows<scaling::VerdictRow> sizes;
   Rows<scaling::VerdictRow> compared;  ///< The sizes that have both sides.
@@ -94,9 +96,8 @@ class Draft {
     std::vector<TaskRows<Row>> titled;
     for (Rows<Row>& group : groups) {
       const Row& first = *group.front();
-      titled.push_back({title_of(first),
-                        task_name(first.task) + place_of(first.machine, base_size_of(first)),
-                        std::move(group)});
+      const std::string place = place_of(first.machine, base_size_of(first));
+      titled.push_back({title_of(first), task_name(first.task) + place, std::move(group), place});
     }
     return titled;
   }

@@ -17,10 +17,6 @@ constexpr std::string_view estimate_method =
     "rates are those that others measured on real cards. The range is up to a factor of three "
     "each way, and never passes the ceiling.";
 
-Rows<EstimateRow> estimates_on(const EstimatedTask& task, const scaling::Card& card) {
-  return where(task.rows, [&card](const EstimateRow& row) { return row.card == card.id; });
-}
-
 scaling::Range speedup_of(const EstimateRow& row) {
   return row.estimate()->travelling.speedup_over(row.cpu_ms);
 }
@@ -35,7 +31,7 @@ TableBlock estimates_table(const EstimatedTask& task, const std::vector<scaling:
     });
   });
   for (const scaling::Card& card : cards) {
-    const Rows<EstimateRow> rows = estimates_on(task, card);
+    const Rows<EstimateRow> rows = on_card(task.rows, card.id);
     pivot.add(card.id, rows, &EstimateRow::size,
               as(rough_ratio_text, [](const EstimateRow& row) { return speedup_of(row).likely; }));
     pivot.add(card.id + ", resident", rows, &EstimateRow::size,
@@ -57,7 +53,7 @@ Figure estimate_figure(const Draft& draft, const EstimatedTask& task) {
     const Style style = numbered_style(index++);
     Series& series = figure.series.emplace_back(Series{
         name_text(card.id) + ", estimated", {style.colour, style.marker, Dash::dashed, false}});
-    for (const EstimateRow* row : estimates_on(task, card)) {
+    for (const EstimateRow* row : on_card(task.rows, card.id)) {
       const scaling::Range speedup = speedup_of(*row);
       series.points.push_back(
           {static_cast<double>(row->size), speedup.likely, speedup.low, speedup.high});

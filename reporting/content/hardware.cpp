@@ -164,17 +164,17 @@ std::string timing_text(const Draft& draft) {
                             cold_caches.size() > 1
                                 ? "with warm caches, but for the variants with Cold in their names"
                                 : if_alike);
-  constexpr std::int64_t runs_for_interval = 6;
   if (most_runs <= 1) {
     return fmt::format("{} Each is a single measurement.", span);
   }
-  if (most_runs < runs_for_interval) {
+  if (most_runs < scaling::fewest_runs_for_interval) {
     return fmt::format("{} Each is a median, with the range of its runs.", span);
   }
   return fmt::format(
       "{} Each is a median, with an interval from its own runs{}. That describes this run: a "
       "machine's speed can drift further between launches.",
-      span, fewest_runs < runs_for_interval ? " (under six runs, their range)" : "");
+      span,
+      fewest_runs < scaling::fewest_runs_for_interval ? " (under six runs, their range)" : "");
 }
 
 }  // namespace gpubench::reporting

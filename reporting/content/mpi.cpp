@@ -49,12 +49,12 @@ TableBlock ranks_table(const TaskRows<SummaryRow>& task, const scaling::Analysis
        {"Speedup", as(ratio_text, [&](const SummaryRow& row) { return gain(row).speedup; })},
        {"Efficiency",
         as(fraction_text, [&](const SummaryRow& row) { return gain(row).efficiency; })},
-       {"CommMs", comm_ms},
+       {"In MPI", comm_ms},
        {"Of the time",
         as(fraction_text,
            [&](const SummaryRow& row) { return ratio_of(comm_ms(row), row.time.median); })}},
-      {"Speedup and efficiency are against one rank of the same family. CommMs is "
-       "the ranks' mean time inside MPI, waiting included."});
+      {"Speedup and efficiency are against one rank of the same family. In MPI is "
+       "the ranks' mean time inside MPI calls, waiting included."});
   allow_thinning(block, "case", task.rows, [&task](const SummaryRow& row) {
     return row.size == task.rows.front()->size || row.size == task.rows.back()->size;
   });

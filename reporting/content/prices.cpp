@@ -41,17 +41,24 @@ std::string gpu_finding(const std::vector<TaskCost>& costs) {
     return "No GPU was measured, so the price of gpu applies to nothing.";
   }
   Names cheaper;
+  Names level;
   Names others;
   for (const auto& [task, cost] : costs) {
-    const std::string sizes = cheaper_sizes(cost);
-    (sizes.empty() ? others : cheaper).push_back(task->name + (sizes.empty() ? "" : " " + sizes));
-  }
-  if (cheaper.empty()) {
-    return "The GPU is cheaper at no size measured.";
+    if (const std::string sizes = cheaper_sizes(cost); !sizes.empty()) {
+      cheaper.push_back(fmt::format("{} {}", task->name, sizes));
+    } else {
+      (cost.level ? level : others).push_back(task->name);
+    }
   }
   constexpr std::size_t most_named = 6;
-  return fmt::format("The GPU is cheaper for {}{}.", listed(cheaper, most_named),
-                     others.empty() ? "" : "; at no size for " + listed(others, most_named));
+  const std::string tie =
+      level.empty() ? ""
+                    : fmt::format(" The costs are about level for {}.", listed(level, most_named));
+  if (cheaper.empty()) {
+    return "The GPU is cheaper at no size measured." + tie;
+  }
+  return fmt::format("The GPU is cheaper for {}{}.{}", listed(cheaper, most_named),
+                     others.empty() ? "" : "; at no size for " + listed(others, most_named), tie);
 }
 
 Names break_even_findings(const scaling::Analysis& analysis) {
@@ -83,9 +90,11 @@ TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
                     number_cell(cost.largest->speedup, ratio_text),
                     number_cell(needed / *cost.largest->speedup, ratio_text)});
   }
-  return table_of("The cost of a job on the GPU, which breaks even at " + ratio_text(needed),
+  return table_of("The cost of a job on the GPU",
                   {"Task", "GPU is cheaper", "Largest size", "Speedup", "Cost"}, std::move(rows),
-                  {"Speedup and cost are those at the largest size, against the CPU's."});
+                  {fmt::format("Cost is a job's on the GPU over its cost on the CPU, at the "
+                               "largest size. The GPU breaks even at a speedup of {}.",
+                               ratio_text(needed))});
 }
 
 }  // namespace

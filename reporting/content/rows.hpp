@@ -98,4 +98,9 @@ template <typename Row>
   return row.worker_kind == scaling::WorkerKind::Device ? "device" : "thread";
 }
 
+template <typename Row>
+[[nodiscard]] Rows<Row> on_card(const Rows<Row>& rows, std::string_view card) {
+  return where(rows, [card](const Row& row) { return row.card == card; });
+}
+
 }  // namespace gpubench::reporting

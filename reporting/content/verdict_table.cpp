@@ -170,11 +170,7 @@ std::string slower_text(double speedup) {
   if (times < 2) {
     return ratio_text(times) + " slower";
   }
-  const double unit = std::pow(10, std::floor(std::log10(times)) - 1);  // Of the second digit.
-  const double rounded = std::round(times / unit) * unit;
-  return fmt::format("about {}× slower", rounded < 10    ? fmt::format("{:.1f}", rounded)
-                                         : rounded < 100 ? fmt::format("{:.0f}", rounded)
-                                                         : number_text(rounded));
+  return fmt::format("about {}× slower", rough_text(times));
 }
 
 const VerdictRow* lasting_win(const Rows<VerdictRow>& compared) {
@@ -241,7 +237,13 @@ void add_verdict_table(Draft& draft) {
   TableBlock block = table_of(layout.title, layout.headings, std::move(rows), layout.notes);
   block.subtitle = draft.rows_subject() + sides_text(draft);
   if (block.table.columns().back() == repaid_heading) {
-    block.notes.emplace_back("Repaid: the faster code at that size has made up for its prepare.");
+    block.notes.emplace_back(
+        "Repaid after: the calls in which the winner saves the time that its prepare took.");
+  }
+  if (compared && std::ranges::any_of(draft.analysis.cases, [](const scaling::SummaryRow& row) {
+        return row.foreign && on_gpu(row);
+      })) {
+    block.notes.emplace_back("gpubench cannot tell whether imported times include the transfers.");
   }
   draft.answer(std::move(block));
   draft.answer(equal_precision_lines(draft));

@@ -6,6 +6,7 @@
 #include "reporting/content/charts.hpp"
 #include "reporting/content/hardware.hpp"
 #include "reporting/content/verdict_table.hpp"
+#include "scaling/verdict.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -122,6 +123,22 @@ std::string prepare_text(const VerdictRow& row) {
       row.repaid_after ? " and is repaid after " + counted(*row.repaid_after, "call") : "");
 }
 
+// The best variant may lead other code by no more than the noise.
+std::string runner_up_text(const JudgedTask& task, const VerdictRow& size) {
+  Rows<scaling::SummaryRow> cases = where(task.cases, [&size](const scaling::SummaryRow& row) {
+    return row.size == size.size && row.valid && competes(row, scaling::DeviceType::Cpu);
+  });
+  std::ranges::stable_sort(cases, {}, [](const auto* row) { return row->time.median; });
+  const auto other = std::ranges::find_if(cases, [&cases](const scaling::SummaryRow* row) {
+    return row->facts.family != cases.front()->facts.family;
+  });
+  if (other == cases.end() || scaling::lead_of(**other, *cases.front()).winner != Winner::Tie) {
+    return "";
+  }
+  return fmt::format("That is a tie with {} ({}): the difference is within the noise.",
+                     name_text((*other)->variant), time_text((*other)->time.median));
+}
+
 // Of the best variant's family if that ran on several worker counts, or else of any on the CPU.
 std::string scaling_text(const scaling::Analysis& analysis, const VerdictRow& best) {
   const Rows<ScalingRow> rows = where(all_of(analysis.scaling), [&](const ScalingRow& row) {
@@ -153,7 +170,7 @@ std::string gain_text(const Sizes& sizes) {
   if (!row || row->cpu_variant == scaling::sequential_variant) {
     return "";
   }
-  return fmt::format("{} is {} the sequential textbook loop at size {}.",
+  return fmt::format("{} is {} as fast as the sequential textbook loop at size {}.",
                      name_text(row->cpu_variant), ratio_text(*row->sequential_ms / *row->cpu_ms),
                      size_text(row->size));
 }
@@ -184,7 +201,7 @@ VerdictBlock judge_both(const JudgedTask& task, const CrossoverRow& crossover) {
       fmt::format("The GPU {}: {} the best CPU variant.", outcome_text(crossover, task.compared),
                   peak.winner == Winner::Cpu
                       ? fmt::format("at best it is {} than", slower_text(*peak.speedup))
-                      : "at most " + ratio_text(*peak.speedup)),
+                      : fmt::format("up to {} as fast as", ratio_text(*peak.speedup))),
       winner == Winner::Gpu ? Tone::gpu : unless_gpu,
       {peak_text(peak), other_sizes_text(task.compared), reuse_text(task.compared),
        prepare_text(peak)}};
@@ -199,8 +216,8 @@ VerdictBlock verdict_of(const Draft& draft, const JudgedTask& task) {
         fmt::format("{}. The best CPU variant is {}: {} at size {}.",
                     last_where(task.cases, on_gpu) ? "No GPU result can be compared" : "No GPU ran",
                     name_text(cpu->cpu_variant), time_text(*cpu->cpu_ms), size_text(cpu->size));
-    verdict.lines = {missing_gpu_text(draft, task), gain_text(task.sizes),
-                     scaling_text(draft.analysis, *cpu), prepare_text(*cpu)};
+    verdict.lines = {runner_up_text(task, *cpu), missing_gpu_text(draft, task),
+                     gain_text(task.sizes), scaling_text(draft.analysis, *cpu), prepare_text(*cpu)};
   } else if (const VerdictRow* gpu = last_where(task.sizes, &VerdictRow::gpu_ms)) {
     verdict.headline =
         fmt::format("No CPU result can be compared. The best GPU variant is {}: {} at size {}.",
@@ -229,7 +246,7 @@ Figure gpu_speedup_figure(const Draft& draft, const JudgedTask& task) {
        {"333333", Marker::square, Dash::dashed, false},
        points_of(task.compared, &VerdictRow::size,
                  [](const VerdictRow& row) { return ratio_of(row.sequential_ms, row.gpu_ms); })},
-      level_line("Break-even", guide_style(Dash::solid), 1, task.compared.front()->size,
+      level_line("As fast as the CPU", guide_style(Dash::solid), 1, task.compared.front()->size,
                  task.compared.back()->size)};
   figure.marks = crossover_marks(task, draft.analysis);
   figure.note = "Above 1, the GPU is the faster.";

@@ -41,9 +41,9 @@ TableBlock weak_answer(Draft& draft) {
                                   : number_cell(row.efficiency, fraction_text);
         }}},
       {"At 100%, more workers do more work in the same time.",
-       last_where(widest, is_unlikely)
-           ? "? is more than workers explain: noise, or a base too small for the kernel."
-           : ""});
+       last_where(widest, is_unlikely) ? "A ? marks a gain that the workers cannot explain: "
+                                         "suspect noise, or a base size too small for the kernel."
+                                       : ""});
 }
 
 template <typename Row>
@@ -118,7 +118,8 @@ Figure gustafson_figure(const TaskRows<GustafsonRow>& task, Palette& palette) {
        points_of(task.rows, &GustafsonRow::threads, &GustafsonRow::approximate_speedup)},
       ideal_speedup(highest(task.rows, &GustafsonRow::threads).threads)};
   figure.note =
-      "Over the base size, perfect scaling is a level 1×: the work grows with the threads.";
+      "Against Sequential at the base size, perfect scaling stays at 1×, because the work grows "
+      "with the threads.";
   return figure;
 }
 

@@ -35,10 +35,9 @@ Figure winner_map(const Draft& draft, const Rows<JudgedTask>& combinations) {
     return scaling::facts_of(draft.analysis.tasks, task.key.task);
   };
   const JudgedTask& first = *combinations.front();
-  const std::string machines = first.name.substr(draft.task_name(first.key.task).size());
   Figure map{
       .title = fmt::format("{}{}: the winner by size and {}", name_text(facts(first).workload),
-                           machines, parameter_names(facts(first).parameters)),
+                           first.place, parameter_names(facts(first).parameters)),
       .note = "A band ends halfway between two sizes that were measured.",
       .x = {draft.size_label(first.key.task), Quantity::count, true},
       // In the order of `Winner`.

@@ -165,7 +165,7 @@ Json context_of(const scaling::Results& results) {
     context["num_cpus"] = run.machine.cpu.logical_cpus;
     context["cpu_model"] = run.machine.cpu.model;
     context["library_version"] = run.build.version;
-    context["library_build_type"] = run.build.build_type == "Debug" ? "debug" : "release";
+    context["library_build_type"] = run.build.is_debug() ? "debug" : "release";
   }
   return context;
 }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 #include <vector>
 
 #include "reporting/import/headings.hpp"
 #include "reporting/store/records/name_words.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -21,14 +21,6 @@ struct Instance {
 using Family = std::vector<Instance>;
 using Headings = std::vector<std::string>;
 
-template <typename Number>
-std::optional<Number> whole_number(std::string_view text) {
-  Number value = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() ? std::optional(value)
-                                                                             : std::nullopt;
-}
-
 Instance split_into(BenchmarkName& name, const std::string& whole) {
   Instance instance{&name};
   std::istringstream parts(whole);
@@ -40,10 +32,10 @@ Instance split_into(BenchmarkName& name, const std::string& whole) {
     if (is_among(part, "real_time manual_time process_time")) {
       instance.clock += '/' + part;
     } else if (key == "threads") {
-      name.threads = whole_number<int>(value);
+      name.threads = number_in<int>(value);
     } else if (is_among(key, "repeats iterations min_time min_warmup_time")) {
       continue;
-    } else if (whole_number<std::int64_t>(value)) {
+    } else if (number_in<std::int64_t>(value)) {
       const std::string place = fmt::format("arg{}", name.arguments.size() + 1);
       name.arguments[key.empty() || name.arguments.contains(key) ? place : key] = value;
     } else {

@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "reporting/import/doubtful_columns.hpp"
 #include "reporting/import/headings.hpp"
+#include "reporting/import/unclear_columns.hpp"
 #include "reporting/store/csv/header.hpp"
 #include "reporting/store/csv/quantity.hpp"
+#include "reporting/store/file_error.hpp"
 #include "reporting/store/records/name_words.hpp"
-#include "reporting/text/words.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -27,7 +27,7 @@ bool is_signed_as_time(const RoleColumn& column) {
 class RoleChooser {
  public:
   RoleChooser(const TimingTable& table, const ImportRequest& request)
-      : request_(&request), kind_(table.kind) {
+      : request_(&request), file_(table.file), kind_(table.kind) {
     std::vector<ColumnContents> contents = survey_columns(table);
     for (std::size_t place = 0; place < contents.size(); ++place) {
       RoleColumn& column =
@@ -43,7 +43,8 @@ class RoleChooser {
     choose_size();
     choose_variants();
     choose_times();
-    ask_about_doubtful_columns(roles_, request_->sides);
+    choose_units();
+    ask_about_unclear_columns(roles_, request_->sides);
     return std::move(roles_);
   }
 
@@ -148,11 +149,9 @@ class RoleChooser {
       }
     }
     if (column == roles_.columns.end()) {
-      std::int64_t size = 0;
-      const auto parsed = std::from_chars(text.data(), text.data() + text.size(), size);
-      const bool is_size =
-          stated.role == Role::Size && size > 0 && parsed.ptr == text.data() + text.size();
-      roles_.one_size = is_size ? std::optional(size) : roles_.one_size;
+      const std::optional<std::int64_t> size = number_in<std::int64_t>(text);
+      const bool is_size = stated.role == Role::Size && size > 0;
+      roles_.one_size = is_size ? size : roles_.one_size;
       return is_size;
     }
     if (stated.role == Role::Size) {
@@ -213,12 +212,13 @@ class RoleChooser {
     const Places& candidates = sizes.empty() ? numbers : sizes;
     ask(candidates.empty()
             ? "the size, which no column has; if all rows are of one size, give that number"
-            : fmt::format("which column is the size; {} may be, or give a number if all rows are "
-                          "of one size",
-                          headings_text(candidates)),
+            : fmt::format(
+                  "which column is the size ({} may be); if all rows are of one size, give that "
+                  "number",
+                  headings_text(candidates)),
         Role::Size);
     std::ranges::for_each(candidates,
-                          [this](std::size_t place) { roles_.columns[place].is_in_doubt = true; });
+                          [this](std::size_t place) { roles_.columns[place].is_unclear = true; });
   }
 
   /// Where the headings name the variants, no column of text does.
@@ -269,7 +269,7 @@ class RoleChooser {
     }
     if (roles_.times_have_no_sign) {
       times = unknown_where([](const RoleColumn& column) {
-        return column.contents.has_number && !column.has_no_heading && !column.is_in_doubt;
+        return column.contents.has_number && !column.has_no_heading && !column.is_unclear;
       });
     }
     Places all = roles_.places_of(Role::Time);
@@ -313,19 +313,35 @@ class RoleChooser {
       const Places places = roles_.places_of(Role::Time);
       ask(fmt::format("which of {} is the whole time; a+b adds columns", headings_text(places)),
           Role::Time);
-      std::ranges::for_each(
-          places, [this](std::size_t place) { roles_.columns[place].is_in_doubt = true; });
+      std::ranges::for_each(places,
+                            [this](std::size_t place) { roles_.columns[place].is_unclear = true; });
       roles_.times.clear();
     }
+  }
+
+  void choose_units() {
     const bool has_unit_column = !roles_.places_of(Role::Unit).empty();
+    const bool headings_have_units = std::ranges::any_of(
+        roles_.columns,
+        [](const RoleColumn& column) { return unit_in(column.heading).has_value(); });
     for (const std::size_t place : roles_.places_of(Role::Time)) {
-      std::optional<double>& unit = roles_.columns[place].unit_ms;
-      unit = unit ? unit : unit_in(roles_.columns[place].heading);
-      unit = unit || has_unit_column ? unit : request_->unit_ms;
+      RoleColumn& column = roles_.columns[place];
+      column.unit_ms = column.unit_ms ? column.unit_ms : unit_in(column.heading);
+      if (column.unit_ms || has_unit_column || !request_->unit_ms) {
+        continue;
+      }
+      if (headings_have_units && may_say_minutes(column.heading) &&
+          request_->unit_ms != ms_in_minute) {
+        throw FileError(file_, fmt::format("{} may be in minutes, and --unit says otherwise; write "
+                                           "its unit in full in the heading",
+                                           name_text(column.heading)));
+      }
+      column.unit_ms = request_->unit_ms;
     }
   }
 
   const ImportRequest* request_;
+  std::filesystem::path file_;
   TimingTable::Kind kind_;
   ColumnRoles roles_;
 };
@@ -344,7 +360,7 @@ std::vector<std::size_t> ColumnRoles::places_of(Role role) const {
 
 void ColumnRoles::ask_role(std::size_t place, std::string_view reason) {
   RoleColumn& column = columns[place];
-  if (!std::exchange(column.is_in_doubt, true)) {
+  if (!std::exchange(column.is_unclear, true)) {
     open_points.push_back({fmt::format("what {} is: {}", name_text(column.heading), reason),
                            "--columns", fmt::format("{}={}", placeholder, column.heading)});
   }

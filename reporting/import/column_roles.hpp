@@ -19,7 +19,7 @@ inline constexpr const char* empty_cell = "-";
 struct RoleColumn : TimingColumn {
   ColumnContents contents;
   bool is_stated = false;
-  bool is_in_doubt = false;
+  bool is_unclear = false;
   bool has_no_heading = false;  ///< It is then called "column 3".
   std::string valid_value;      ///< If stated: that of the rows that are valid.
 };

@@ -2,6 +2,7 @@
 
 #include "reporting/store/csv/quantity.hpp"
 #include "reporting/store/records/name_words.hpp"
+#include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -59,6 +60,11 @@ bool says_failed(std::string_view cell) {
                                : is_among(cell,
                                           "false no n fail failed failure error invalid incorrect "
                                           "wrong mismatch ✗ ✘ ❌"));
+}
+
+bool says_no_result(std::string_view cell) {
+  return is_among(cell, "oom timeout dnf killed crash crashed fail failed error") ||
+         equal_ignoring_case(cell, "out of memory") || equal_ignoring_case(cell, "timed out");
 }
 
 }  // namespace gpubench::reporting

@@ -31,4 +31,7 @@ struct ColumnContents {
 /// Such as "False", "FAIL" and "0".
 [[nodiscard]] bool says_failed(std::string_view cell);
 
+/// Such as "OOM" or "timeout", in place of a time.
+[[nodiscard]] bool says_no_result(std::string_view cell);
+
 }  // namespace gpubench::reporting

@@ -17,6 +17,7 @@
 #include "reporting/store/records/known_tasks.hpp"
 #include "reporting/store/records/run_file.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -27,6 +28,31 @@ using scaling::Sample;
 bool is_blank(std::string_view cell) {
   return is_missing(cell) || cell == "-" || cell == "--" || cell == "–" || cell == "—" ||
          cell == "#N/A";
+}
+
+/// As in "4,194,304".
+bool has_thousands_commas(std::string_view cell) {
+  for (std::size_t from_end = 1; from_end <= cell.size(); ++from_end) {
+    if ((cell[cell.size() - from_end] == ',') != (from_end % 4 == 0)) {
+      return false;
+    }
+  }
+  return cell.size() > 4 && cell.front() != ',' && cell.front() != '0';
+}
+
+/// A remark may say that the times leave something out, and a second header may begin other work.
+std::vector<std::string> notes_on_rest(const CsvReader& reader) {
+  std::vector<std::string> notes;
+  for (const std::string& remark : reader.remarks()) {
+    notes.push_back(
+        fmt::format("took this line for a remark: {}", shortened(as_utf8(remark), 200)));
+  }
+  if (const std::optional<std::size_t> line = reader.repeated_header_line()) {
+    notes.push_back(fmt::format(
+        "the header is repeated on line {}, and rows of one size count as runs of one case",
+        *line));
+  }
+  return notes;
 }
 
 class CsvTimingRow final : public TimingRow {
@@ -53,7 +79,13 @@ class CsvTimingRow final : public TimingRow {
     return values_.number(places_[column], digits).value_or(0);
   }
   [[nodiscard]] std::int64_t integer(std::size_t column) const override {
-    return values_.integer(places_[column], cells[column]).value_or(0);
+    std::string digits(cells[column]);
+    // Between semicolons and tabs, a comma may be a decimal one.
+    if (reader_->separator() != ';' && reader_->separator() != '\t' &&
+        has_thousands_commas(digits)) {
+      std::erase(digits, ',');
+    }
+    return values_.integer(places_[column], digits).value_or(0);
   }
   [[noreturn]] void fail(std::size_t column, std::string_view complaint) const override {
     reader_->fail(places_[column], complaint);
@@ -151,7 +183,8 @@ void read_plain_table(TimingTable& table) {
   if (std::ranges::all_of(table.columns, is_unit_or_blank)) {
     header.fail("this row has only units; the header must be one row, such as n,cpu_ms,gpu_ms");
   }
-  table.for_each = [file = table.file, places](const TimingTable::Visit& visit) {
+  table.for_each = [file = table.file, places,
+                    notes = table.notes_of_reading](const TimingTable::Visit& visit) {
     CsvReader reader(file);
     CsvTimingRow row(reader, places);
     row.facts.foreign = true;
@@ -163,6 +196,7 @@ void read_plain_table(TimingTable& table) {
       throw FileError(file, torn->line, "a quote opens here and is never closed");
     }
     row.finish(file);
+    *notes = notes_on_rest(reader);
   };
 }
 

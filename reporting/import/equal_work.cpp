@@ -23,7 +23,7 @@ Places unexplained_counts(const ColumnRoles& roles) {
   Places places = roles.places_of(Role::Unknown);
   std::erase_if(places, [&roles](std::size_t place) {
     const RoleColumn& column = roles.columns[place];
-    return column.is_in_doubt || !column.contents.is_numeric() || column.contents.has_fraction ||
+    return column.is_unclear || !column.contents.is_numeric() || column.contents.has_fraction ||
            is_resource_heading(column.heading);
   });
   return places;

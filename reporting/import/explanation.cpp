@@ -14,7 +14,7 @@ namespace {
 
 using scaling::DeviceType;
 
-constexpr std::string_view in_doubt = "?";
+constexpr std::string_view unclear = "?";
 constexpr std::string_view as_nothing = "nothing: it is left out";
 
 /// Keeps the order in which they first come.
@@ -43,9 +43,9 @@ std::string taken_for(const TimingSeries& one) {
     return std::string(as_nothing);
   }
   if (!one.side) {
-    return fmt::format("{} a time of either side", in_doubt);
+    return fmt::format("{} a time of either side", unclear);
   }
-  return fmt::format("{}a time of the {}", one.is_in_doubt ? "? " : "",
+  return fmt::format("{}a time of the {}", one.is_unclear ? "? " : "",
                      one.side == DeviceType::Cpu ? "CPU" : "GPU");
 }
 
@@ -54,8 +54,8 @@ std::string taken_for(const TimingFile& file, std::size_t place) {
       {"the size", "the variant", "the time", "the task", "a count of rows or runs",
        "whether the row is valid", as_nothing, "the unit", as_nothing});
   const RoleColumn& column = file.roles.columns[place];
-  if (column.is_in_doubt) {
-    return std::string(in_doubt);
+  if (column.is_unclear) {
+    return std::string(unclear);
   }
   for (const TimingSeries& one : file.series) {
     if (file.is_wide() && std::ranges::count(file.roles.times[one.time].places, place) > 0) {
@@ -102,7 +102,7 @@ std::string list_for(std::span<const TimingFile> files, DeviceType side) {
     for (const TimingSeries& one : file.series) {
       has_unknown = has_unknown || (one.competes() && !one.side);
       if (!one.is_left_out && one.side == side) {
-        is_open = is_open || one.is_in_doubt;
+        is_open = is_open || one.is_unclear;
         list.add(item_for(file, one));
       }
     }
@@ -190,6 +190,9 @@ void note_reading(TimingFile& file, const ImportRequest& request) {
   }
   if (!unused.items.empty()) {
     table.note("left out " + listed(unused.items, 12));
+  }
+  for (const std::string& text : *table.notes_of_reading) {
+    table.note(text);
   }
   const auto any_has = [&file](std::string TimingSeries::* member, const std::string& value) {
     return std::ranges::any_of(file.series, [&](const TimingSeries& one) {

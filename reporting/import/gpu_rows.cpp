@@ -36,7 +36,7 @@ Timings gpu_rows_of_file(Source source) {
       invalid.insert(case_of(row));
     }
     if (row.device_type == DeviceType::Gpu && !row.facts.ranks &&
-        !row.device.ends_with(scaling::repeated_device_suffix)) {
+        !scaling::is_repeated_device(row.device)) {
       timings.samples.push_back(row);
     }
   });

@@ -38,10 +38,21 @@ bool is_divisor(const Words& words, std::size_t place) {
           !is_among(before, time_words) && !side_in(before));
 }
 
+bool is_in_brackets(std::string_view word, std::string_view heading) {
+  const auto start = static_cast<std::size_t>(word.data() - heading.data());
+  const std::string_view around = heading.substr(start == 0 ? 0 : start - 1, word.size() + 2);
+  return (around.starts_with('(') && around.ends_with(')')) ||
+         (around.starts_with('[') && around.ends_with(']'));
+}
+
+std::optional<double> unit_of(std::string_view word, std::string_view heading) {
+  return word == "h" && is_in_brackets(word, heading) ? ms_in_hour : milliseconds_in(word);
+}
+
 /// The last word that is a unit of time, unless it is the "s" of "Bob's".
-std::optional<std::size_t> place_of_unit(const Words& words) {
+std::optional<std::size_t> place_of_unit(const Words& words, std::string_view heading) {
   for (std::size_t place = words.size(); place-- > 0;) {
-    if (milliseconds_in(words[place]) && (place == 0 || gap_before(words, place) != "'")) {
+    if (unit_of(words[place], heading) && (place == 0 || gap_before(words, place) != "'")) {
       return place;
     }
   }
@@ -73,7 +84,7 @@ WordSet stem_of(std::string_view heading) {
 
 bool is_size_heading(std::string_view heading) {
   return says_only(heading, "n size sizes length len elements rows dim dimension points nxn",
-                   "input problem matrix array vector data image batch num number of x");
+                   "input problem matrix array vector data image batch num number of x samples");
 }
 
 bool is_variant_heading(std::string_view heading) {
@@ -101,7 +112,7 @@ bool is_valid_heading(std::string_view heading) {
 
 bool is_rate(std::string_view heading) {
   const Words words = words_of(heading);
-  const std::optional<std::size_t> unit = place_of_unit(words);
+  const std::optional<std::size_t> unit = place_of_unit(words, heading);
   return unit && is_divisor(words, *unit);
 }
 
@@ -138,15 +149,21 @@ bool names_part_of_time(std::string_view name) {
 
 std::optional<double> unit_in(std::string_view heading) {
   const Words words = words_of(heading);
-  const std::optional<std::size_t> unit = place_of_unit(words);
-  return unit && !is_divisor(words, *unit) ? milliseconds_in(words[*unit]) : std::nullopt;
+  const std::optional<std::size_t> unit = place_of_unit(words, heading);
+  return unit && !is_divisor(words, *unit) ? unit_of(words[*unit], heading) : std::nullopt;
+}
+
+bool may_say_minutes(std::string_view heading) {
+  return std::ranges::any_of(words_of(heading), [heading](std::string_view word) {
+    return is_among(word, "min") && is_in_brackets(word, heading);
+  });
 }
 
 bool says_time(std::string_view heading) { return has_word_among(heading, time_words); }
 
 std::string variant_in(std::string_view heading) {
   const Words words = words_of(heading);
-  const std::optional<std::size_t> unit = place_of_unit(words);
+  const std::optional<std::size_t> unit = place_of_unit(words, heading);
   std::string name(heading);
   for (std::size_t place = words.size(); place-- > 0;) {
     if (place == unit || is_among(words[place], time_words) ||

@@ -30,6 +30,8 @@ namespace gpubench::reporting {
 
 /// Anywhere in the heading. The "s" of "GB/s" is none.
 [[nodiscard]] std::optional<double> unit_in(std::string_view heading);
+/// "(min)", which may also be a minimum.
+[[nodiscard]] bool may_say_minutes(std::string_view heading);
 [[nodiscard]] bool says_time(std::string_view heading);
 /// Without the unit and the word "time": "CPU" for "Time (s) CPU".
 [[nodiscard]] std::string variant_in(std::string_view heading);

@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <charconv>
 #include <cmath>
-#include <fstream>
 #include <memory>
 #include <span>
 
 #include "reporting/store/csv/row_stream.hpp"
 #include "reporting/store/file_error.hpp"
+#include "reporting/store/files.hpp"
+#include "reporting/text/text.hpp"
 #include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
@@ -22,11 +21,7 @@ using nlohmann::json;
 constexpr std::size_t max_nesting = 64;
 
 std::string read_whole(const std::filesystem::path& file) {
-  std::string text(size_within_limit(file), '\0');
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream.read(text.data(), std::ssize(text))) {
-    throw FileError(file, "cannot read: " + std::generic_category().message(errno));
-  }
+  std::string text = read_bytes(file, size_within_limit(file));
   if (text.find('\0') != std::string::npos) {
     throw FileError(file, 1, "it is UTF-16 or binary; save it as UTF-8");
   }
@@ -117,12 +112,11 @@ class JsonTimingRow final : public TimingRow {
 
  private:
   [[nodiscard]] double parsed(std::size_t column, std::string_view digits) const {
-    double value = 0;
-    const auto end = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (end.ec != std::errc() || end.ptr != digits.data() + digits.size()) {
+    const std::optional<double> value = number_in<double>(digits);
+    if (!value) {
       fail(column, "which is not a number");
     }
-    return value;
+    return *value;
   }
 
   const std::filesystem::path* file_;

@@ -250,7 +250,7 @@ void TimingFile::ask_about(const std::vector<TimingSeries*>& doubted, std::strin
   std::vector<std::string> names;
   std::set<std::string> seen;
   for (TimingSeries* one : doubted) {
-    one->is_in_doubt = true;
+    one->is_unclear = true;
     const std::string name = is_wide() && roles.times.size() > 1 ? heading_of(*one) : one->name;
     if (seen.insert(name).second) {
       names.push_back(name_text(name));

@@ -38,7 +38,7 @@ struct TimingSeries {
   bool is_named = false;  ///< By an item of a list that names no other.
   bool is_cpu_by_default = false;
   bool is_left_out = false;
-  bool is_in_doubt = false;
+  bool is_unclear = false;
 
   [[nodiscard]] bool competes() const { return !is_left_out && !first_time.empty(); }
 };

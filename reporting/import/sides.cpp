@@ -283,7 +283,7 @@ void check_units(TimingFile& file) {
     }
   }
   if (!headings.empty() && file.roles.places_of(Role::Unit).empty()) {
-    file.roles.open_points.push_back({fmt::format("the unit of {}: minutes, s, ms, us or ns",
+    file.roles.open_points.push_back({fmt::format("the unit of {}: hours, minutes, s, ms, us or ns",
                                                   listed({headings.begin(), headings.end()}, 8)),
                                       "--unit", std::string(placeholder)});
   }
@@ -324,7 +324,7 @@ void check_rivals(std::span<TimingFile> files, const ImportRequest& request) {
     std::vector<TimingSeries*> unknown;
     for (TimingSeries& one : file.series) {
       const bool is_apart = one.machine == scaling::unknown_machine && !request.machine;
-      if (one.competes() && one.side && !one.is_in_doubt) {
+      if (one.competes() && one.side && !one.is_unclear) {
         groups[{one.task, one.machine, is_apart ? &file : nullptr, *one.side}].emplace_back(&file,
                                                                                             &one);
       } else if (one.competes() && !one.side) {

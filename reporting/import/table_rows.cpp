@@ -42,7 +42,8 @@ std::optional<std::int64_t> spelled_size(std::string_view cell) {
 /// Turns each row into a sample for each of its series, or says that one has no time.
 class RowConverter {
  public:
-  using Missing = std::function<void(const TimingSeries&, std::int64_t size)>;
+  using Missing =
+      std::function<void(const TimingSeries&, std::int64_t size, std::string_view excuse)>;
 
   explicit RowConverter(const TimingFile& file)
       : file_(&file),
@@ -66,11 +67,13 @@ class RowConverter {
       }
       size = size ? size : size_of(row);
       const std::optional<bool> valid = verdict_on(row, verdict_columns_[place]);
-      const std::optional<double> ms = time_of(row, one, valid == false);
+      const std::string_view excuse = excuse_in(row, one);
+      const std::optional<double> ms =
+          excuse.empty() ? time_of(row, one, valid == false) : std::nullopt;
       if (ms && *size > 0) {
         visit(sample_of(row, one, *size, *ms, valid), row.line);
-      } else if (!is_wide_ || valid == false) {
-        missing(one, *size);
+      } else if (!is_wide_ || valid == false || !excuse.empty()) {
+        missing(one, *size, excuse);
       }
     }
   }
@@ -135,6 +138,17 @@ class RowConverter {
     return value * unit_ms.value_or(0);
   }
 
+  /// What stands in place of a time to say why there is none; empty if nothing does.
+  [[nodiscard]] std::string_view excuse_in(const TimingRow& row, const TimingSeries& one) const {
+    for (const std::size_t place : file_->roles.times[one.time].places) {
+      if (const std::string_view cell = row.cells[place];
+          !cell.empty() && cell.front() > '9' && says_no_result(cell)) {
+        return cell;
+      }
+    }
+    return {};
+  }
+
   /// A row that has failed may have anything in place of its time.
   [[nodiscard]] std::optional<double> time_of(TimingRow& row, const TimingSeries& one,
                                               bool has_failed) const {
@@ -154,10 +168,10 @@ class RowConverter {
       if (has_failed) {
         return std::nullopt;
       }
-      row.fail(place,
-               row.cells[place].empty()
-                   ? "but it is a part of a sum; write 0, or empty all of its parts"
-                   : "which is not a positive time; empty the cell if the case was not measured");
+      row.fail(place, row.cells[place].empty()
+                          ? "but it is a part of a sum; write 0, or empty all of its parts"
+                          : "which is not a positive time; write one such as 4.1 or 4.1 ms, or "
+                            "empty the cell if the case was not measured");
     }
     return ms;
   }
@@ -196,22 +210,24 @@ void convert_rows(const TimingFile& file, const Source::Visit& visit,
   file.table.for_each([&](TimingRow& row) { converter.convert(row, visit, missing); });
 }
 
+/// Why each series has no time at a size.
+using Reasons = std::map<std::pair<const TimingSeries*, std::int64_t>, std::string>;
+
 /// The folder keeps them, so that the verdict can say that one of them might have won.
-std::vector<scaling::Skip> skips_of(
-    const std::set<std::pair<const TimingSeries*, std::int64_t>>& missing) {
+std::vector<scaling::Skip> skips_of(const Reasons& missing) {
   std::vector<scaling::Skip> skips;
-  for (const auto& [one, size] : missing) {
+  for (const auto& [place, reason] : missing) {
+    const auto [one, size] = place;
     // One of no known side would count against either.
     for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
       if (one->side.value_or(side) == side) {
-        skips.push_back(
-            {.task = one->task,
-             .variant = one->name + one->name_suffix,
-             .size = size,
-             .reason = size == 0 ? "its file gives it no size" : "its file has no time for it",
-             .machine = one->machine,
-             .kind = scaling::SkipKind::NoTime,
-             .device_type = side});
+        skips.push_back({.task = one->task,
+                         .variant = one->name + one->name_suffix,
+                         .size = size,
+                         .reason = size == 0 ? "its file gives it no size" : reason,
+                         .machine = one->machine,
+                         .kind = scaling::SkipKind::NoTime,
+                         .device_type = side});
       }
     }
   }
@@ -224,7 +240,7 @@ Source source_of(const std::shared_ptr<const TimingFile>& file) {
   const TimingTable& table = file->table;
   Source source{.path = table.file, .runs = table.runs, .notes = table.notes};
   RawFile unsettled{.path = table.file};  // The tasks whose problem the file does not give.
-  std::set<std::pair<const TimingSeries*, std::int64_t>> missing;
+  Reasons missing;
   std::set<std::string> sizeless;
   bool has_rows = false;
   const auto add_run = [&](const Sample& row, std::size_t /*line*/) {
@@ -233,12 +249,14 @@ Source source_of(const std::shared_ptr<const TimingFile>& file) {
       unsettled.run_ids[row.task].insert(row.run_id);
     }
   };
-  convert_rows(*file, add_run, [&](const TimingSeries& one, std::int64_t size) {
-    missing.emplace(&one, size);
-    if (size == 0) {
-      sizeless.insert(name_text(one.name));
-    }
-  });
+  convert_rows(
+      *file, add_run, [&](const TimingSeries& one, std::int64_t size, std::string_view excuse) {
+        missing.try_emplace({&one, size}, excuse.empty() ? "its file has no time for it"
+                                                         : fmt::format("its file says {}", excuse));
+        if (size == 0) {
+          sizeless.insert(name_text(one.name));
+        }
+      });
   if (!sizeless.empty()) {
     source.notes.push_back(
         located(table.file, 0,
@@ -256,7 +274,8 @@ Source source_of(const std::shared_ptr<const TimingFile>& file) {
     run.origin = scaling::Origin::Sweep;
   }
   source.rows[{}] = {table.file, [file](const Source::Visit& visit) {
-                       convert_rows(*file, visit, [](const TimingSeries&, std::int64_t) {});
+                       convert_rows(*file, visit,
+                                    [](const TimingSeries&, std::int64_t, std::string_view) {});
                      }};
   return source;
 }

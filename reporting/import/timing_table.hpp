@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,10 +56,14 @@ struct TimingTable {
   std::string host_name;
   bool names_have_arguments = false;
   std::map<std::string, std::string> commands;  ///< By variant, whose name is only a part of it.
-  std::map<std::string, std::map<std::string, std::string>> option_counts;  ///< Likewise.
+  /// By variant: the whole number that each option of its command is given.
+  std::map<std::string, std::map<std::string, std::string>> option_counts;
   scaling::SettingsByTask settings;
   std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
   std::vector<std::string> notes;
+  /// On the lines that `for_each` passed over.
+  std::shared_ptr<std::vector<std::string>> notes_of_reading =
+      std::make_shared<std::vector<std::string>>();
 
   /// Begins with the file's name.
   void note(const std::string& text);

@@ -104,7 +104,7 @@ SharedRecords without(const SharedRecords& records, const std::set<Dataset>& dat
 void write_shared_records(FolderChange& change, const SharedRecords& records,
                           const std::optional<std::string>& present_run) {
   change.write(run_file, runs_json(records.runs));
-  change.write(skips_file, list_csv(records.skips));
+  change.write(skips_file, skips_csv(records.skips));
   for (const std::string_view name : records.edited_files) {
     change.keep_edited(name);
   }
@@ -123,7 +123,7 @@ void move_to_history(FolderChange& change, const std::set<Dataset>& datasets,
                      const SharedRecords& records) {
   const SharedRecords part = part_of(records, datasets, true);
   if (!part.runs.empty() || !part.skips.empty()) {
-    change.write_to_history(skips_file, list_csv(part.skips));
+    change.write_to_history(skips_file, skips_csv(part.skips));
   }
   if (!part.runs.empty()) {
     change.write_to_history(run_file, runs_json(part.runs));

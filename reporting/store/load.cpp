@@ -4,6 +4,8 @@
 
 #include "reporting/store/folder_change.hpp"
 #include "reporting/store/layout.hpp"
+#include "reporting/store/records/list_files.hpp"
+#include "reporting/store/records/run_file.hpp"
 #include "reporting/store/records/saved.hpp"
 
 namespace gpubench::reporting {
@@ -14,7 +16,7 @@ using scaling::Study;
 
 bool is_wanted_gpu_case(const scaling::CaseSamples& measured) {
   return measured.device_type == scaling::DeviceType::Gpu && measured.valid &&
-         !measured.is_left_out && !measured.device.ends_with(scaling::repeated_device_suffix) &&
+         !measured.is_left_out && !scaling::is_repeated_device(measured.device) &&
          !measured.facts.ranks;
 }
 
@@ -59,6 +61,16 @@ bool has_results(const std::filesystem::path& folder) {
 
 scaling::Results load(const std::filesystem::path& source) {
   return to_results(read_saved(source));
+}
+
+scaling::Results load_even_if_empty(const std::filesystem::path& source) {
+  if (!std::filesystem::is_directory(source) || has_results(source)) {
+    return load(source);
+  }
+  scaling::Results results;
+  results.runs = read_runs(source);
+  results.skips = read_skips(source / skips_file).records;
+  return results.runs.empty() ? load(source) : results;
 }
 
 Timings load_gpu_rows(const std::filesystem::path& source, const SideLists& lists) {

@@ -12,6 +12,9 @@
 
 namespace gpubench::reporting {
 
+/// As `load`, but a folder whose run has no result gives its record and its skips, which say why.
+[[nodiscard]] scaling::Results load_even_if_empty(const std::filesystem::path& source);
+
 /// Whether a folder has any raw file. A run that skipped every case leaves none.
 [[nodiscard]] bool has_results(const std::filesystem::path& folder);
 

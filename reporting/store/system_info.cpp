@@ -5,18 +5,13 @@
 
 #include "reporting/store/layout.hpp"
 #include "reporting/text/text.hpp"
+#include "reporting/text/words.hpp"
 
 namespace gpubench::reporting {
 namespace {
 
 std::string gibibytes(std::uint64_t bytes) {
   return fmt::format("{:.1f} GiB", static_cast<double>(bytes) / (1 << 30));
-}
-
-/// Leaves out the parts that are empty.
-std::string known_parts(std::vector<std::string> parts) {
-  std::erase(parts, "");
-  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 std::string assignments(const std::map<std::string, std::string>& values) {

@@ -6,6 +6,8 @@
 
 #include "reporting/store/layout.hpp"
 #include "reporting/store/records/card_file.hpp"
+#include "reporting/store/records/codec.hpp"
+#include "reporting/store/records/fields.hpp"
 #include "scaling/payoff.hpp"
 
 namespace gpubench::reporting {
@@ -306,22 +308,26 @@ Table estimates(const Analysis& analysis) {
           {"TrafficBytes", [=](const Row& row) { return whole(row.estimate()->traffic_bytes); }}}};
 }
 
-/// A file that --what-if reads.
-Table measured_cards(const Analysis& analysis) {
-  using scaling::Card;
-  Columns<scaling::MeasuredCard> columns;
-  const Card any;
-  CardFields{}(any, [&](std::string_view column, auto&&...) {
-    columns.emplace_back(std::string(column), [column](const Card& card) {
+/// The columns that `Fields` declares for a record's file.
+template <typename Row, typename Fields>
+Columns<Row> columns_of() {
+  Columns<Row> columns;
+  const Row any{};
+  Fields{}(any, [&](std::string_view column, auto&&...) {
+    columns.emplace_back(std::string(column), [column](const Row& row) {
       Cell cell;
-      CardFields{}(card, [&](const char* name, const auto& value, auto...) {
-        if (name == column) {
-          cell = to_cell(value);
-        }
+      Fields{}(row, [&](const char* field, const auto&... member) {
+        cell = field == column ? field_cell(member...) : cell;
       });
       return cell;
     });
   });
+  return columns;
+}
+
+/// A file that --what-if reads.
+Table measured_cards(const Analysis& analysis) {
+  auto columns = columns_of<scaling::MeasuredCard, CardFields>();
   columns.emplace_back("Machine", &scaling::MeasuredCard::machine);
   return {"card", analysis.measured_cards, std::move(columns)};
 }
@@ -419,6 +425,10 @@ std::vector<Table> tables(const Analysis& analysis) {
     all.push_back(batch_summary(analysis));
   }
   return all;
+}
+
+Table skips_table(const std::vector<scaling::Skip>& skips) {
+  return {"skipped", skips, columns_of<scaling::Skip, SkipFields>()};
 }
 
 }  // namespace gpubench::reporting

@@ -84,7 +84,7 @@ class Table {
       : Table(std::move(name), std::make_shared<std::vector<Row>>(std::move(rows)),
               std::move(columns)) {}
 
-  /// Its file's name, less ".csv".
+  /// Its title in a document, or its file's name without ".csv".
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -159,4 +159,9 @@ std::string settings_that_admit(const scaling::NearMiss& miss) {
   return listed(settings);
 }
 
+std::string known_parts(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
 }  // namespace gpubench::reporting

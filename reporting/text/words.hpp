@@ -52,4 +52,8 @@ namespace gpubench::reporting {
 /// As a workload's file spells them: "tolerance = 0.002".
 [[nodiscard]] std::string settings_that_admit(const scaling::NearMiss& miss);
 
+/// Joins the parts that are not empty.
+[[nodiscard]] std::string known_parts(std::vector<std::string> parts,
+                                      std::string_view separator = ", ");
+
 }  // namespace gpubench::reporting

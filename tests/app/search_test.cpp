@@ -399,6 +399,13 @@ TEST_F(Search, ACallThatOverrunsTheBudgetByAQuarterIsEndedAsASkip) {
   EXPECT_THAT(unsettled(), ElementsAre("mine"));
 }
 
+TEST_F(Search, TakesLongStepsWhileAllIsFixedCost) {
+  call_ms = [](const app::Variant&, double n) { return 20 + (n * 1e-3); };
+  EXPECT_STATUS(gpubench("--variants host --threads 1 --budget 4"), 0);
+  EXPECT_THAT(distinct(raw_file, "InputSize"), testing::IsSupersetOf({"4", "16", "64", "65536"}));
+  EXPECT_THAT(distinct(raw_file, "InputSize"), Not(Contains("32")));
+}
+
 TEST_F(Search, AnUnsettledAnswerIsRecordedAndTheNextCommandSettlesIt) {
   launcher = {{"my tools/gpubench"}};
   const Outcome outcome = gpubench("--budget 1 --machine box --variants all --results-dir results");

@@ -371,3 +371,17 @@ def test_the_command_of_the_manuals_github_job_works(bench):
         script(bench, f"{name}/bench/solver", ms)
     bench.run(flags.replace(".py", "") + " --sizes 10", 1)
     assert "slower" in (bench.folder / "summary.md").read_text()
+
+
+def test_a_crash_is_named_and_its_fix_passes(bench):
+    source = "def setup(n): return np.ones(n)\n@gpubench.cpu\ndef f(x): return np.{}(x)\n"
+    bench.write(source.format("sine"), "broken.py")
+    unready = "@gpubench.cpu\ndef g(x): import no_such_package\n"
+    bench.write(source.format("sin"), "good.py")
+    bench.write(source.format("sin") + unready)
+    said = bench.run("--workload broken.py --baseline good.py --sizes 10 --runs 3", 1)
+    assert "vanished (failed: AttributeError at broken.py" in said
+    assert "AttributeError" in bench.run("--compare results/baseline results", 1)
+    said = bench.measure("--baseline broken.py")
+    assert "Every old case failed" in said
+    assert "Not checked, since it could not run: mine g (No module named" in said

@@ -255,3 +255,28 @@ def test_the_manuals_question_is_a_short_file_whose_answer_fits_the_last_screen(
     for heading in ("The GPU wins", "Repaid after", "CPU cost", "GPU cost"):
         assert heading in answer
     assert len(re.findall(r"^(32|256) ", answer, re.M)) == 4
+
+
+def test_prepare_is_not_charged_for_its_imports(bench):
+    (bench.folder / "slow.py").write_text("import builtins, slower\nbuiltins.spend(300)")
+    (bench.folder / "slower.py").write_text("import builtins\nbuiltins.spend(400)")
+    importing = """
+import builtins
+builtins.spend = spend
+
+def loading(weights):
+    import slow
+    return spend(7) or weights
+
+gpubench.cpu(lambda w, x: spend(2) or scaled(w, x), name="loader", prepare=loading)
+"""
+    write(bench, LOGGING + importing)
+    bench.measure()
+    assert {float(ms) for ms in bench.values("PrepareMs", Variant="loader")} == {7}
+
+
+def test_a_priced_card_has_the_estimated_cost_of_a_million(bench):
+    write(bench, LOGGING + "def launches(n): return 1\ndef items(n): return 1")
+    said = bench.measure("--price cpu=0.36,t4=3.6")
+    likely_ms = float(bench.rows("estimates.csv")[0]["LikelyMs"])
+    assert f"Likely cost Range mine (fp64) 1000 t4 {likely_ms:.3g}" in said

@@ -44,8 +44,9 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-def test_the_readmes_example_runs_as_it_stands_and_recalculates_without_its_file(bench):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+def test_the_manuals_workload_runs_as_it_stands_and_recalculates_without_its_file(bench):
+    page = (ROOT / "docs/own-workloads.md").read_text()
+    example = re.search(r"```python\n(.*?)```", page, re.S)[1]
     (bench.folder / "mine.py").write_text(example)
     bench.limits.clear()
     said = bench.run("--workload mine.py --budget 10")
@@ -70,6 +71,21 @@ def test_the_crossover_of_known_times_is_found(bench, mode):
     bench.run(f"--workload scripted --budget 600 {mode}")
     (row,) = bench.rows("crossover_analysis.csv", Baseline="BestCpu", GpuVariant="BestGpu")
     assert 300 < int(row["CrossoverSize"]) <= 330
+
+
+def test_a_no_that_the_budget_cut_short_is_unsettled(bench):
+    bench.write("""
+        def setup(n): return np.ones(n)
+        def launches(n): return 10**5
+
+        @gpubench.cpu
+        def mine(x):
+            time.sleep(600 if len(x) > 2 else 0.01 * len(x) ** 2)
+            return x + 1
+        """)
+    said = bench.run("--workload mine.py --what-if t4 --price cpu=1,t4=100 --budget 4")
+    assert "unlikely to pay" in said and "The budget ended the search" in said
+    assert "--budget 60" in said
 
 
 def test_one_thread_competes_in_a_sweep_too(bench):

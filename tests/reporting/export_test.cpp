@@ -17,7 +17,7 @@ namespace gpubench::reporting {
 namespace {
 
 namespace fs = std::filesystem;
-using made_up::read_text;
+using made_up::read_file;
 using scripted::Folder;
 using scripted::occurrences;
 using scripted::reads;
@@ -153,13 +153,13 @@ TEST(Latex, IsAFolderWhoseMainFileInputsEveryOther) {
   const made_up::Scratch scratch;
   const Folder folder = scripted::everything("../..", "a_%\\");
   EXPECT_EQ(exported(ExportFormat::Latex, folder, scratch / "paper"), "");
-  const std::string main = read_text(scratch / "paper/gpubench.tex");
+  const std::string main = read_file(scratch / "paper/gpubench.tex");
   std::string inputs;
   std::size_t files = 0;
   for (const fs::directory_entry& file : fs::directory_iterator(scratch / "paper")) {
     if (file.path().stem() != "gpubench") {
       EXPECT_TRUE(reads(main, "\\input{" + file.path().stem().string() + "}"));
-      inputs += read_text(file);
+      inputs += read_file(file);
       ++files;
     }
   }
@@ -190,12 +190,12 @@ TEST(Export, WritesThroughALinkButNeverOverARecordOrAFolder) {
   fs::create_symlink("raw_results.csv", scratch / "trap");
 
   EXPECT_EQ(exported(ExportFormat::Markdown, folder, scratch / "link"), "");
-  EXPECT_EQ(read_text(scratch / "summary.md"), exported(ExportFormat::Markdown, folder));
+  EXPECT_EQ(read_file(scratch / "summary.md"), exported(ExportFormat::Markdown, folder));
   for (const char* name : {"raw_results.csv", "trap", "run.json", "."}) {
     EXPECT_THROW(exported(ExportFormat::Json, folder, scratch / name), FileError) << name;
   }
   EXPECT_THROW(exported(ExportFormat::Latex, folder, scratch / "raw_results.csv"), FileError);
-  EXPECT_EQ(read_text(scratch / "raw_results.csv"), "hours of work");
+  EXPECT_EQ(read_file(scratch / "raw_results.csv"), "hours of work");
 }
 
 }  // namespace

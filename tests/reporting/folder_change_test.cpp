@@ -22,15 +22,15 @@ class FolderChanges : public testing::Test {
     std::error_code absent;
     for (const fs::path& earlier : fs::directory_iterator(path / "history", absent)) {
       if (fs::exists(earlier / name)) {
-        copies.push_back(read_text(earlier / name));
+        copies.push_back(read_file(earlier / name));
       }
     }
     return copies;
   }
 
   void delete_last_row() const {
-    const std::string csv = read_text(raw);
-    write_text(raw, csv.substr(0, csv.rfind('\n', csv.size() - 2) + 1));
+    const std::string csv = read_file(raw);
+    write_file(raw, csv.substr(0, csv.rfind('\n', csv.size() - 2) + 1));
   }
 
   Scratch scratch;
@@ -48,14 +48,14 @@ TEST_F(FolderChanges, OneThatIsNotCommittedLeavesNoTrace) {
   }
   EXPECT_EQ(snapshot(path), before);
 
-  write_text(path / "history", "a file in the way");
+  write_file(path / "history", "a file in the way");
   const auto blocked = snapshot(path);
   EXPECT_TRUE(says(refusal([&] { save_run(path, {rows("Sequential", 8, 2)}); }), "history"));
   EXPECT_EQ(snapshot(path), blocked);
 }
 
 TEST_F(FolderChanges, ARawFileThatWouldLoseAByteIsKeptUnasked) {
-  write_text(raw, "a\n");
+  write_file(raw, "a\n");
   for (const char* contents : {"a\nb\n", "b\n"}) {
     FolderChange change(path);
     change.write("raw_results.csv", contents);
@@ -65,17 +65,17 @@ TEST_F(FolderChanges, ARawFileThatWouldLoseAByteIsKeptUnasked) {
 }
 
 TEST_F(FolderChanges, AReaderFinishesOneThatWasCommittedAndKeepsWhatWasEditedSince) {
-  write_text(raw, six_columns + "Sort,Sequential,8,1,1,True\n");
-  write_text(path / "summary.csv", "mine");
-  write_text(path / "notes.txt", "mine");
-  write_text(path / ".gpubench-change/replace.raw_results.csv",
+  write_file(raw, six_columns + "Sort,Sequential,8,1,1,True\n");
+  write_file(path / "summary.csv", "mine");
+  write_file(path / "notes.txt", "mine");
+  write_file(path / ".gpubench-change/replace.raw_results.csv",
              six_columns + "Sort,Sequential,8,1,2,True\n");
-  write_text(path / ".gpubench-change/remove.summary.csv", "");
-  write_text(path / ".gpubench-change/remove.notes.txt", "");
+  write_file(path / ".gpubench-change/remove.summary.csv", "");
+  write_file(path / ".gpubench-change/remove.notes.txt", "");
   EXPECT_EQ(strong_cases(path).at(0).times_ms, std::vector{2.0});
   EXPECT_EQ(copies_of("raw_results.csv").size(), 1U);
   EXPECT_EQ(copies_of("summary.csv"), std::vector<std::string>{"mine"});
-  EXPECT_EQ(read_text(path / "notes.txt"), "mine");
+  EXPECT_EQ(read_file(path / "notes.txt"), "mine");
   EXPECT_FALSE(fs::exists(path / ".gpubench-change"));
 }
 
@@ -94,9 +94,9 @@ TEST_F(FolderChanges, AnEditOfAnyFileIsKeptAndNothingElseIs) {
     if (name != "raw_results.csv") {
       write_all("a100");
       const std::string edited = name == "skipped.csv"
-                                     ? replaced(read_text(path / name), "\n", ",Mine\n")
-                                     : read_text(path / name) + "\n";
-      write_text(path / name, edited);
+                                     ? replaced(read_file(path / name), "\n", ",Mine\n")
+                                     : read_file(path / name) + "\n";
+      write_file(path / name, edited);
       fs::remove_all(path / "history");
       write_all("t4");
       EXPECT_EQ(copies_of(name), std::vector{edited}) << name;
@@ -109,13 +109,13 @@ TEST_F(FolderChanges, ADerivedFileOfAnEarlierReleaseMayHaveBeenEditedAndIsKeptOn
   fs::copy(version1, path);
   recalc(path);
   recalc(path);
-  EXPECT_EQ(copies_of("summary.csv"), std::vector{read_text(version1 / "summary.csv")});
+  EXPECT_EQ(copies_of("summary.csv"), std::vector{read_file(version1 / "summary.csv")});
 }
 
 TEST_F(FolderChanges, AVerdictThatTwoStudiesShareIsDroppedOnlyIfItIsGpubenchs) {
   save_run(path, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, scaling::search_dataset);
   save_run(path, {rows("Sequential", 8, 1)});
-  write_text(path / "verdict.csv", "mine");
+  write_file(path / "verdict.csv", "mine");
   save_run(path, {rows("Sequential", 8, 1)});
   EXPECT_EQ(copies_of("verdict.csv"), std::vector<std::string>{"mine"});
   EXPECT_TRUE(copies_of("crossover_analysis.csv").empty());
@@ -123,24 +123,24 @@ TEST_F(FolderChanges, AVerdictThatTwoStudiesShareIsDroppedOnlyIfItIsGpubenchs) {
 
 TEST_F(FolderChanges, ALinkedRawFileStaysReadableInTheHistoryAndWhereItLies) {
   const std::string csv = six_columns + "Sort,Sequential,8,1,1,True\n";
-  write_text(scratch / "data.csv", csv);
+  write_file(scratch / "data.csv", csv);
   fs::create_directory(path);
   fs::create_symlink("../data.csv", raw);
   save_run(path, {rows("Sequential", 8, 1)});
   EXPECT_EQ(copies_of("raw_results.csv"), std::vector{csv});
-  EXPECT_EQ(read_text(scratch / "data.csv"), csv);
+  EXPECT_EQ(read_file(scratch / "data.csv"), csv);
 }
 
 TEST_F(FolderChanges, ALinkToGpubenchsOwnOutputIsWrittenThroughAndAnotherIsNot) {
   save_run(path, {rows("Sequential", 8, 1)});
   fs::rename(path / "summary.csv", scratch / "published.csv");
   fs::create_symlink("../published.csv", path / "summary.csv");
-  write_text(scratch / "mine.csv", "mine");
+  write_file(scratch / "mine.csv", "mine");
   fs::remove(path / "verdict.csv");
   fs::create_symlink("../mine.csv", path / "verdict.csv");
   save_run(path, {rows("Simd_1", 8, 1)}, run_on(), Start::Append);
-  EXPECT_TRUE(says(read_text(scratch / "published.csv"), "Simd_1"));
-  EXPECT_EQ(read_text(scratch / "mine.csv"), "mine");
+  EXPECT_TRUE(says(read_file(scratch / "published.csv"), "Simd_1"));
+  EXPECT_EQ(read_file(scratch / "mine.csv"), "mine");
 }
 
 TEST_F(FolderChanges, PrivateFilesStayPrivate) {
@@ -150,7 +150,7 @@ TEST_F(FolderChanges, PrivateFilesStayPrivate) {
   for (const fs::path& file : fs::directory_iterator(path)) {
     fs::permissions(file, private_mode);
   }
-  write_text(raw, replaced(read_text(raw), "\n", "\r\n"));
+  write_file(raw, replaced(read_file(raw), "\n", "\r\n"));
   save_run(path, {rows("Sequential", 8, 1)}, run_on(), Start::Append);
   merge({scratch / "theirs"}, path);
   recalc(path);
@@ -173,7 +173,7 @@ TEST_F(FolderChanges, AShortLastCaseIsCutOnlyIfItsRunDiedInItAndThenHasACopy) {
       folder.update_run(record);
     }
     delete_last_row();
-    const std::string before = read_text(raw);
+    const std::string before = read_file(raw);
     save_run(path, {rows("Sequential", 32, 1)}, run_on(), Start::Append);
     EXPECT_EQ(strong_cases(path).size(), noted ? 3U : 2U);
     EXPECT_EQ(copies_of("raw_results.csv"), std::vector(noted ? 0 : 1, before));
@@ -200,7 +200,7 @@ TEST_F(FolderChanges, RowsCanBeAppendedToEachRawFileOfRelease1) {
                now.facts == earlier.facts && now.problem == earlier.problem;
       }));
     }
-    EXPECT_EQ(copies_of(raw_file(study)), std::vector{read_text(version1 / raw_file(study))});
+    EXPECT_EQ(copies_of(raw_file(study)), std::vector{read_file(version1 / raw_file(study))});
   }
   EXPECT_EQ(load(path).skips, before.skips);
   EXPECT_TRUE(copies_of("summary.csv").size() == 1 && verify(path).faults.empty());

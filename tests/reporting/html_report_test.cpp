@@ -223,8 +223,8 @@ Visit visit(const std::string& page) {
       "--enable-logging=stderr --dump-dom \"file://$PWD/report.html\" >dom 2>log; "
       "grep :CONSOLE log >console; grep -m1 '<title>' dom >title",
       scratch.path().string(), geteuid() == 0 ? "--no-sandbox" : "");
-  EXPECT_TRUE(succeeds(command)) << made_up::read_text(scratch / "log");
-  return {made_up::read_text(scratch / "title"), made_up::read_text(scratch / "console")};
+  EXPECT_TRUE(succeeds(command)) << made_up::read_file(scratch / "log");
+  return {made_up::read_file(scratch / "title"), made_up::read_file(scratch / "console")};
 }
 
 class Browser : public testing::Test {

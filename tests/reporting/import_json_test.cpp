@@ -48,7 +48,7 @@ const ImportRequest all_on_cpu{.task = "T", .sides = {.cpu = {"t.json"}}};
 /// As the reader names them, before any is asked about.
 Names variants_in(const std::string& text) {
   const Scratch scratch;
-  write_text(scratch / "t.json", text);
+  write_file(scratch / "t.json", text);
   Names names;
   for (const TimingSeries& one : TimingFile(scratch / "t.json", {}).series) {
     names.insert(one.name);
@@ -58,7 +58,7 @@ Names variants_in(const std::string& text) {
 
 TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
   // BM_SumCpu has no GPU beside it, so only its author knows that it is no way to sort.
-  EXPECT_TRUE(says(import_error("t.json", read_text(real_files / "google_benchmark.json")),
+  EXPECT_TRUE(says(import_error("t.json", read_file(real_files / "google_benchmark.json")),
                    "the task of BM_SumCpu_1 and BM_SumCpu_2"));
   const Timings timings =
       imported_rows(real_files / "google_benchmark.json",
@@ -72,7 +72,7 @@ TEST(GoogleBenchmark, MediansAreTheToolsOwn) {
       {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:1", "T BM_SumCpu_1 4096"},
       {"BM_SumCpu/n:4096/min_time:0.002/repeats:3/threads:2", "T BM_SumCpu_2 4096"}};
   const std::map<std::string, double> units{{"ms", 1}, {"us", 1e-3}, {"ns", 1e-6}};
-  const json file = json::parse(read_text(real_files / "google_benchmark.json"));
+  const json file = json::parse(read_file(real_files / "google_benchmark.json"));
   Medians theirs;
   for (const json& entry : file.at("benchmarks")) {
     if (entry.value("aggregate_name", "") == "median") {
@@ -120,7 +120,7 @@ TEST(GoogleBenchmark, AnArgumentThatBothSidesHaveMayChangeTheProblem) {
 
 TEST(PytestBenchmark, MediansAreTheToolsOwn) {
   const Medians ours = medians_of(imported_rows(real_files / "pytest_benchmark.json"));
-  const json file = json::parse(read_text(real_files / "pytest_benchmark.json"));
+  const json file = json::parse(read_file(real_files / "pytest_benchmark.json"));
   EXPECT_EQ(ours.size(), 4U);
   for (const json& entry : file.at("benchmarks")) {
     const json& parameters = entry.at("params");
@@ -165,7 +165,7 @@ TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
 
 TEST(Hyperfine, MediansAreTheToolsOwnAndAFailedCommandHasNone) {
   const Timings timings = imported_rows(real_files / "hyperfine.json");
-  const json file = json::parse(read_text(real_files / "hyperfine.json"));
+  const json file = json::parse(read_file(real_files / "hyperfine.json"));
   Medians theirs;
   for (const json& result : file.at("results")) {
     theirs["sort " + result.at("command").get<std::string>().substr(2)] =
@@ -190,7 +190,7 @@ TEST(Hyperfine, ACountThatDiffersBetweenTheSidesIsAskedAbout) {
 
 TEST(Hyperfine, AReferenceIsOfTheSizeThatItSpells) {
   const json results =
-      json::parse(read_text(real_files / "hyperfine_reference.json")).at("results");
+      json::parse(read_file(real_files / "hyperfine_reference.json")).at("results");
   const auto median = [&](int place) { return 1e3 * results.at(place).at("median").get<double>(); };
   EXPECT_EQ(medians_of(imported_rows(real_files / "hyperfine_reference.json")),
             (Medians{{"sort sort_cpu 3000", median(0)},
@@ -289,7 +289,7 @@ TEST(JsonImport, HoldsToTheLimitsAndNamesWhatIsWrong) {
     EXPECT_TRUE(says(import_error("t.json", text), message));
   }
   const Scratch scratch;
-  write_text(scratch / "big.json", "{");
+  write_file(scratch / "big.json", "{");
   fs::resize_file(scratch / "big.json", max_file_bytes + 1);
   EXPECT_TRUE(
       says(refusal([&] { static_cast<void>(read_timings({scratch / "big.json"}, {})); }), "1 GiB"));

@@ -29,7 +29,7 @@ inline Timings imported_rows(const fs::path& file, const ImportRequest& request 
 inline Timings imported(const std::string& name, const std::string& text,
                         const ImportRequest& request = {}) {
   const Scratch scratch;
-  write_text(scratch / name, text);
+  write_file(scratch / name, text);
   return imported_rows(scratch / name, request);
 }
 

@@ -260,8 +260,8 @@ TEST(RawTable, WithOnlyAHeaderHasNoTimes) {
 
 TEST(SeveralFiles, ShareATaskByTheirNamesButAMachineOnlyWhenTold) {
   const Scratch scratch;
-  write_text(scratch / "sort_cpu.csv", "N,time_ms\n8,4\n");
-  write_text(scratch / "Sort-GPU.csv", "N,time_ms\n8,1\n");
+  write_file(scratch / "sort_cpu.csv", "N,time_ms\n8,4\n");
+  write_file(scratch / "Sort-GPU.csv", "N,time_ms\n8,1\n");
   const std::vector files{scratch / "sort_cpu.csv", scratch / "Sort-GPU.csv",
                           scratch / "sort_cpu.csv"};
   ResultsFolder(scratch / "apart").import_timings(read_timings(files, {}), Start::Replace);

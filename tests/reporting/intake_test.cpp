@@ -27,7 +27,7 @@ class Merge : public testing::Test {
     for (const double time : times) {
       csv += "Sort,Sequential,8," + std::to_string(++run) + ',' + std::to_string(time) + ",True\n";
     }
-    write_text(scratch / name, csv);
+    write_file(scratch / name, csv);
     return scratch / name;
   }
 
@@ -74,11 +74,11 @@ TEST_P(EitherWayIn, ACorrectedFileTakesThePlaceOfItsOldRows) {
   for (const auto& machine : {std::optional<std::string>(), std::optional<std::string>("lab")}) {
     fs::remove_all(out);
     add(file_of("mine.csv", {2}), machine);
-    const std::string before = read_text(out / "raw_results.csv");
+    const std::string before = read_file(out / "raw_results.csv");
     EXPECT_TRUE(says(add(file_of("mine.csv", {200}), machine), "take the place"));
     const std::string name = machine.value_or(first("mine"));
     EXPECT_EQ(merged(), (TimesByMachine{{name, {200}}}));
-    EXPECT_EQ(read_text(fs::directory_iterator(out / "history")->path() / "raw_results.csv"),
+    EXPECT_EQ(read_file(fs::directory_iterator(out / "history")->path() / "raw_results.csv"),
               before);
 
     for (const std::vector<double>& times :
@@ -109,7 +109,7 @@ TEST_P(EitherWayIn, AFileThatIsReadAgainForAnotherMachineCountsOnce) {
 }
 
 TEST_F(Merge, AFileThatIsReadAgainForAnotherTaskCountsOnce) {
-  write_text(scratch / "t.csv", "n,cpu_ms\n8,2\n");
+  write_file(scratch / "t.csv", "n,cpu_ms\n8,2\n");
   for (const std::string task : {"srot", "sort"}) {
     ResultsFolder(out).import_timings(read_timings({scratch / "t.csv"}, {.task = task}),
                                       Start::Append, {});
@@ -120,7 +120,7 @@ TEST_F(Merge, AFileThatIsReadAgainForAnotherTaskCountsOnce) {
 
 TEST_P(EitherWayIn, ACorrectedSideIsAChangeToo) {
   for (const auto side : {scaling::DeviceType::Cpu, scaling::DeviceType::Gpu}) {
-    write_text(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") +
+    write_file(scratch / "a.csv", replaced(six_columns, "\n", ",DeviceType\n") +
                                       "Sort,mine,8,1,1,True," + std::string(name_of(side)) + "\n");
     add(scratch / "a.csv");
     EXPECT_EQ(strong_cases(out).size(), 1U);
@@ -130,7 +130,7 @@ TEST_P(EitherWayIn, ACorrectedSideIsAChangeToo) {
 
 TEST_P(EitherWayIn, AFileThatIsWrittenAgainForEachSizeAddsToItsMachine) {
   for (const char* row : {"8,1,1", "16,1,2", "16,1,3"}) {
-    write_text(scratch / "out.csv", six_columns + "Sort,Sequential," + row + ",True\n");
+    write_file(scratch / "out.csv", six_columns + "Sort,Sequential," + row + ",True\n");
     add(scratch / "out.csv");
   }
   const std::vector<scaling::CaseSamples> cases = strong_cases(out);
@@ -141,7 +141,7 @@ TEST_P(EitherWayIn, AFileThatIsWrittenAgainForEachSizeAddsToItsMachine) {
 
 TEST_P(EitherWayIn, APersonsOwnRunIdsDoNotMakeTwoFilesOneRun) {
   for (const std::string time : {"1", "2"}) {
-    write_text(scratch / (time + ".csv"),
+    write_file(scratch / (time + ".csv"),
                "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,RunId\n"
                "Sort,Sequential,8,1," +
                    time + ",True,1\n");
@@ -152,7 +152,7 @@ TEST_P(EitherWayIn, APersonsOwnRunIdsDoNotMakeTwoFilesOneRun) {
 
 TEST_P(EitherWayIn, RefusesRowsThatCannotJoinTheirCaseAndChangesNothing) {
   const auto file = [&](const std::string& name, const std::string& fields) {
-    write_text(scratch / name,
+    write_file(scratch / name,
                "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,BytesIn,Precision\n"
                "Sort,mine,8,1," +
                    fields + "\n");
@@ -182,7 +182,7 @@ TEST_F(Merge, RefusesTwoVersionsOfAWorkloadOnOneMachineAndVerifyFindsThem) {
   merge({scratch / "old", scratch / "laptop"}, out);
   EXPECT_TRUE(verify(out).faults.empty());
 
-  write_text(out / "run.json", replaced(read_text(out / "run.json"), "laptop", "box"));
+  write_file(out / "run.json", replaced(read_file(out / "run.json"), "laptop", "box"));
   EXPECT_TRUE(says(verify(out).faults.at(0).cause, "2 versions of its code"));
 }
 
@@ -197,14 +197,14 @@ TEST_F(Merge, AnAppendOfAnotherInputIsRefusedAndVerifyFindsOneThatWasPooled) {
   scaling::RunRecord workload = run_on();
   workload.options[scaling::fingerprint_key(matmul)] = "its code";
   save_run(out, {of_bytes(4444)}, workload);
-  const std::string runs = read_text(out / "run.json");
+  const std::string runs = read_file(out / "run.json");
   EXPECT_TRUE(says(refusal([&] { save_run(out, {of_bytes(8888)}, workload, Start::Append); }),
                    "8888 bytes, against 4444"));
-  EXPECT_EQ(read_text(out / "run.json"), runs);
+  EXPECT_EQ(read_file(out / "run.json"), runs);
 
   save_run(out, {of_bytes(4444)}, workload, Start::Append);
-  std::string csv = read_text(out / "raw_results.csv");
-  write_text(out / "raw_results.csv", csv.replace(csv.rfind(",4444,"), 6, ",8888,"));
+  std::string csv = read_file(out / "raw_results.csv");
+  write_file(out / "raw_results.csv", csv.replace(csv.rfind(",4444,"), 6, ",8888,"));
   EXPECT_TRUE(says(verify(out).faults.at(0).cause, "two inputs of different length"));
 }
 
@@ -249,7 +249,7 @@ TEST_F(Merge, KeepsFilesOfOneNameApartInOneCommandOrSeveral) {
 
 TEST_F(Merge, KnowsACopyUnderAnyNameAndInAnySpelling) {
   const fs::path original = file_of("a.csv", {1.5, 2.5});
-  write_text(scratch / "b.csv", replaced(read_text(original), ",", ";"));
+  write_file(scratch / "b.csv", replaced(read_file(original), ",", ";"));
   merge({original, scratch / "b.csv"}, out);
   merge({scratch / "b.csv"}, out);
   EXPECT_EQ(merged(), (TimesByMachine{{"a", {1.5, 2.5}}}));
@@ -260,7 +260,7 @@ TEST_F(Merge, KnowsACopyUnderAnyNameAndInAnySpelling) {
 }
 
 TEST_F(Merge, KnowsAFileThatRelease1MergedAsAnUnknownMachine) {
-  write_text(out / "raw_results.csv",
+  write_file(out / "raw_results.csv",
              "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,RunId,Machine\n"
              "Sort,Sequential,8,1,1.50000,True,merged-0123456789abcdef,unknown\n");
   merge({file_of("mine.csv", {1.5})}, out);
@@ -271,21 +271,21 @@ TEST_F(Merge, BringsBackTheRowThatACopyOfARunLacksAndIgnoresRounding) {
   const fs::path whole = scratch / "whole";
   save_run(whole, {rows("Sequential", 8, 1)});
   fs::copy(whole, out);
-  std::string csv = read_text(whole / "raw_results.csv");
+  std::string csv = read_file(whole / "raw_results.csv");
   const std::size_t first = csv.find('\n') + 1;
-  write_text(out / "raw_results.csv",
+  write_file(out / "raw_results.csv",
              std::string(csv).erase(first, csv.find('\n', first) + 1 - first));
   merge({whole}, out);
   EXPECT_EQ(merged(), (TimesByMachine{{"box", {1, 1.01, 1.02}}}));
 
-  write_text(whole / "raw_results.csv", replaced(csv, "1.02000", "1.0"));
+  write_file(whole / "raw_results.csv", replaced(csv, "1.02000", "1.0"));
   merge({whole}, out);
   EXPECT_EQ(merged(), (TimesByMachine{{"box", {1, 1.01, 1.02}}}));
 }
 
 TEST_F(Merge, ATaskThatIsSpeltAsInTheFlagsHasItsFactsAndKeepsItsName) {
   for (const std::string task : {"matmul", "Reduction", "life", "cholesky"}) {
-    write_text(scratch / "t.csv", six_columns + task + ",gpu,64,1,1,True\n");
+    write_file(scratch / "t.csv", six_columns + task + ",gpu,64,1,1,True\n");
     EXPECT_EQ(strong_cases(scratch / "t.csv").at(0).task, task);
     EXPECT_GE(strong_cases(scratch / "t.csv").at(0).problem.bytes_in, 4 * 64);
   }
@@ -294,7 +294,7 @@ TEST_F(Merge, ATaskThatIsSpeltAsInTheFlagsHasItsFactsAndKeepsItsName) {
 TEST_F(Merge, KnowsAFilesStudyByItsColumns) {
   for (const Study study : {Study::Strong, Study::Weak, Study::Granularity, Study::WeakGranularity,
                             Study::Batch, Study::Limits}) {
-    write_text(scratch / "alice.csv", read_text(version1 / raw_file(study)));
+    write_file(scratch / "alice.csv", read_file(version1 / raw_file(study)));
     fs::remove_all(out);
     merge({scratch / "alice.csv"}, out);
     EXPECT_EQ(find_raw_files(out),
@@ -309,7 +309,7 @@ TEST_F(Merge, OfManyMachinesGivesOneNoteOfEachKind) {
     csv += "Sort,Sequential,8,1,2,True,m" + std::to_string(machine) + '\n';
     csv += "Sort,Parallel_2,8,1,1,True,m" + std::to_string(machine) + '\n';
   }
-  write_text(scratch / "many.csv", csv);
+  write_file(scratch / "many.csv", csv);
   const scaling::Results many = load(scratch / "many.csv");
   const auto caveats = scaling::all_caveats(many, scaling::analyse(many), {});
   ASSERT_EQ(caveats.size(), 2U);  // The first says that no GPU ran.

@@ -39,7 +39,7 @@ class OwnTimings : public testing::Test {
       csv += fmt::format("{},{},{},1,{},True{}{}\n", task, row.variant, row.size, row.ms,
                          more_columns.empty() ? "" : ",", row.more);
     }
-    write_text(folder / "raw_results.csv", csv);
+    write_file(folder / "raw_results.csv", csv);
   }
 
   /// The verdict on one line.
@@ -154,7 +154,7 @@ TEST_F(OwnTimings, KnowsTheGpuByItsName) {
 
 TEST_F(OwnTimings, RemembersWhichVariantsAreGpusAndCarriesThatThroughAMerge) {
   write({{"cuda_baseline", 100, 30}, {"Warp", 100, 3}});
-  const std::string raw = read_text(folder / "raw_results.csv");
+  const std::string raw = read_file(folder / "raw_results.csv");
   EXPECT_TRUE(says(refusal([&] { remember_sides(folder, {.gpu = {"Wrap"}}); }),
                    "the variants are Warp and cuda_baseline"));
   EXPECT_TRUE(says(verdict(), "The GPU never wins"));
@@ -162,7 +162,7 @@ TEST_F(OwnTimings, RemembersWhichVariantsAreGpusAndCarriesThatThroughAMerge) {
   remember_sides(folder, {.gpu = {"warp"}});
   EXPECT_TRUE(says(verdict(), "The GPU wins at size 100"));
   EXPECT_TRUE(results.notes.empty());
-  EXPECT_EQ(read_text(folder / "raw_results.csv"), raw);
+  EXPECT_EQ(read_file(folder / "raw_results.csv"), raw);
 
   merge({folder}, scratch / "stated");
   folder = scratch / "stated";
@@ -237,7 +237,7 @@ TEST_F(OwnTimings, JudgesOnePersonsCpuAgainstAnothersGpu) {
   EXPECT_TRUE(says(text, "Verdict: Sort, CPU of zoe against GPU of bob The GPU wins")) << text;
   EXPECT_EQ(text.rfind("Verdict"), text.find("Verdict"));
   recalc(folder);
-  EXPECT_TRUE(read_text(folder / "verdict.csv").ends_with(",zoe,bob,N/A\n"));
+  EXPECT_TRUE(read_file(folder / "verdict.csv").ends_with(",zoe,bob,N/A\n"));
   EXPECT_TRUE(verify(folder).faults.empty());
 }
 
@@ -263,7 +263,7 @@ TEST_F(OwnTimings, APrecisionIsInTheTablesButNotInTheNamesOfFiles) {
   verdict_on({{"Sequential", 8, 60}, {"Cuda", 8, 2}}, "CholeskySolve");
   recalc(folder);
   for (const char* name : {"summary.csv", "verdict.csv", "crossover_analysis.csv"}) {
-    EXPECT_TRUE(read_text(folder / name).ends_with(",fp64\n")) << name;
+    EXPECT_TRUE(read_file(folder / name).ends_with(",fp64\n")) << name;
   }
   const std::vector<LatexPart> parts = latex_parts(document_of(results, analysis));
   const auto table =
@@ -285,7 +285,7 @@ TEST_F(OwnTimings, ARunsRecordGivesAnyTaskItsThroughputAndTolerance) {
   };
   EXPECT_EQ(faults_with(scaling::default_checksum_tolerance), 1U);
   EXPECT_EQ(faults_with(scaling::tf32_checksum_tolerance), 0U);
-  EXPECT_TRUE(says(read_text(folder / "summary.csv"), ",3.00000,Gpoint/s,"));
+  EXPECT_TRUE(says(read_file(folder / "summary.csv"), ",3.00000,Gpoint/s,"));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ const std::string bom(utf8_bom);
 
 scaling::Results load_text(const std::string& csv) {
   const Scratch scratch;
-  write_text(scratch / "raw_results.csv", csv);
+  write_file(scratch / "raw_results.csv", csv);
   return load(scratch.path());
 }
 
@@ -146,7 +146,7 @@ TEST(RawReader, NamesTheLineAndTheCause) {
 
 TEST(RawReader, RefusesAHugeFileUnread) {
   const Scratch scratch;
-  write_text(scratch / "big.csv", clean);
+  write_file(scratch / "big.csv", clean);
   fs::resize_file(scratch / "big.csv", max_file_bytes + 1);
   EXPECT_TRUE(says(refusal([&] { static_cast<void>(load(scratch / "big.csv")); }), "1 GiB"));
   EXPECT_TRUE(says(refusal([&] { static_cast<void>(load(scratch.path())); }), "no such file"));
@@ -192,15 +192,15 @@ std::string two_whole_cases() {
     sample.device = "A \"quoted\", device";
   }
   save_run(scratch.path(), {rows("Sequential", 64, 1), second});
-  return read_text(scratch / "raw_results.csv");
+  return read_file(scratch / "raw_results.csv");
 }
 
 TEST(RawReader, LeavesOutALastCaseCutAtAnyByte) {
   const std::string csv = two_whole_cases();
   const Scratch scratch;
-  write_text(scratch / "cut.csv", csv);
+  write_file(scratch / "cut.csv", csv);
   const std::string run_id = load(scratch / "cut.csv").of(Study::Strong).cases.at(0).run_id;
-  write_text(scratch / "run.json",
+  write_file(scratch / "run.json",
              R"({"format_version": 1, "runs": [{"finished": false, "id": ")" + run_id + "\"}]}");
   for (std::size_t size = csv.size() - 1; size > csv.find("MatrixMultiply,Cuda"); --size) {
     fs::resize_file(scratch / "cut.csv", size);
@@ -266,7 +266,7 @@ TEST(RawWriter, WhatIsWrittenReadsBackAndIsNoFormula) {
     ASSERT_NE(cell.find_first_of("=+-@\t\r"), cell.find_first_not_of(" \n")) << field;
   }
   const Scratch scratch;
-  write_text(scratch / "rows.csv", header_of(fields) + rows_of(fields, samples));
+  write_file(scratch / "rows.csv", header_of(fields) + rows_of(fields, samples));
   RecordReader reader(scratch / "rows.csv", fields);
   for (Sample& written : samples) {
     const Sample* read = reader.next();

@@ -49,7 +49,7 @@ TEST_F(ResultsFolderTest, WritesTheColumnsOfTheFormat) {
   samples[0].device = "Big, \"fast\"";
   save_run(path, {samples}, record);
   EXPECT_EQ(
-      read_text(path / "raw_results.csv"),
+      read_file(path / "raw_results.csv"),
       "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid,Iterations,AllocMs,UploadMs,"
       "ComputeMs,DownloadMs,MaxError,Checksum,DeviceType,Device,RunId,Machine,CaseRuns,CommMs,"
       "Family,Effort,Threads,Devices,Ranks,Precision,Flops,BytesIn,BytesOut,Validated,Work,"
@@ -59,10 +59,10 @@ TEST_F(ResultsFolderTest, WritesTheColumnsOfTheFormat) {
       "1234.56789012,gpu,\"Big, \"\"fast\"\"\",r1,box,1,N/A,"
       "Cuda,textbook,N/A,1,N/A,tf32,524288,32768,16384,True,137438953472000,4096,N/A,False,N/A,"
       "N/A,N/A,N/A,N/A\n");
-  EXPECT_EQ(read_text(path / "skipped.csv"),
+  EXPECT_EQ(read_file(path / "skipped.csv"),
             "TaskName,Variant,InputSize,Reason,RunId,Machine,Kind,DeviceType,Family,Effort,Threads,"
             "Devices,Ranks\n");
-  EXPECT_TRUE(says(read_text(path / "system_info.txt"), "Ryzen"));
+  EXPECT_TRUE(says(read_file(path / "system_info.txt"), "Ryzen"));
 }
 
 TEST_F(ResultsFolderTest, KeepsEveryPartOfARunRecord) {
@@ -100,9 +100,9 @@ TEST_F(ResultsFolderTest, KeepsEveryPartOfARunRecord) {
 }
 
 TEST_F(ResultsFolderTest, RefusesANewerFormatAndABrokenRecord) {
-  write_text(path / "run.json", R"({"format_version": 2, "runs": {}})");
+  write_file(path / "run.json", R"({"format_version": 2, "runs": {}})");
   EXPECT_TRUE(says(refused(run_on(), Start::Replace), "format version 2"));
-  write_text(path / "run.json", R"({"format_version": 1, "runs": [)");
+  write_file(path / "run.json", R"({"format_version": 1, "runs": [)");
   EXPECT_TRUE(says(refused(run_on(), Start::Replace), "run.json: not a record of runs"));
 }
 
@@ -113,7 +113,7 @@ TEST_F(ResultsFolderTest, IsHeldByOneWriterAndNeedsAFolder) {
   }
   EXPECT_EQ(refusal([&] { const ResultsFolder again(path); }), "");
   EXPECT_TRUE(fs::is_empty(path));
-  write_text(scratch / "file", "");
+  write_file(scratch / "file", "");
   EXPECT_TRUE(
       says(refusal([&] { const ResultsFolder under(scratch / "file/x"); }), "cannot create"));
 }
@@ -130,8 +130,8 @@ TEST_F(ResultsFolderTest, MovesOnlyItsOwnStudyToAWholeHistoryFolder) {
   const auto before = snapshot(path);
   save_run(path, {rows("Sequential", 128, 1)});
 
-  EXPECT_EQ(read_text(history() / "raw_results.csv"), before.at("raw_results.csv"));
-  EXPECT_EQ(read_text(history() / "summary.csv"), before.at("summary.csv"));
+  EXPECT_EQ(read_file(history() / "raw_results.csv"), before.at("raw_results.csv"));
+  EXPECT_EQ(read_file(history() / "summary.csv"), before.at("summary.csv"));
   const scaling::Results old = load(history());
   EXPECT_EQ(old.studies.size(), 1U);
   EXPECT_EQ(old.runs.size(), 1U);
@@ -139,7 +139,7 @@ TEST_F(ResultsFolderTest, MovesOnlyItsOwnStudyToAWholeHistoryFolder) {
   EXPECT_TRUE(verify(history()).faults.empty());
 
   const scaling::Results present = load(path);
-  EXPECT_EQ(read_text(path / "weak_raw_results.csv"), before.at("weak_raw_results.csv"));
+  EXPECT_EQ(read_file(path / "weak_raw_results.csv"), before.at("weak_raw_results.csv"));
   EXPECT_EQ(present.of(Study::Strong).cases.at(0).size, 128);
   EXPECT_EQ(present.runs.size(), 3U);
   EXPECT_EQ(present.skips.size(), 2U);
@@ -181,12 +181,12 @@ TEST_F(ResultsFolderTest, AppendRefusesToMix) {
 
 TEST_F(ResultsFolderTest, AppendToAnotherSpellingKeepsTheOriginal) {
   const std::string original = replaced(six_columns, ",", ";") + "GameOfLife;GPU_A;8;1;0,5;True";
-  write_text(path / "raw_results.csv", original);
+  write_file(path / "raw_results.csv", original);
   RunRecord steps = run_on();
   steps.settings[life]["steps"] = "7";
   EXPECT_TRUE(says(refused(steps, Start::Append), "steps: 7, against 100"));
   save_run(path, {rows("Sequential", 8, 1)}, run_on(), Start::Append);
-  EXPECT_EQ(read_text(history() / "raw_results.csv"), original);
+  EXPECT_EQ(read_file(history() / "raw_results.csv"), original);
   EXPECT_EQ(strong_cases(path).at(1).times_ms, std::vector{0.5});
 }
 
@@ -291,11 +291,11 @@ TEST_F(ResultsFolderTest, AFullDiskLeavesWholeFiles) {
 }
 
 TEST_F(ResultsFolderTest, AtomicWritesGoThroughALink) {
-  write_text(scratch / "target", "old");
+  write_file(scratch / "target", "old");
   fs::create_symlink("target", scratch / "link");
   write_atomically(scratch / "link", "new");
   EXPECT_TRUE(fs::is_symlink(scratch / "link"));
-  EXPECT_EQ(read_text(scratch / "target"), "new");
+  EXPECT_EQ(read_file(scratch / "target"), "new");
 }
 
 TEST_F(ResultsFolderTest, BatchesResumeWhole) {
@@ -317,7 +317,7 @@ TEST_F(ResultsFolderTest, BatchesResumeWhole) {
     folder.append_batch(batch("least-loaded"));
   }
   const fs::path raw = path / "batch_raw_results.csv";
-  const std::string whole = read_text(raw);
+  const std::string whole = read_file(raw);
   fs::resize_file(raw, whole.size() - 40);
   EXPECT_EQ(load(path).batch_jobs.size(), 3U);
 
@@ -325,10 +325,10 @@ TEST_F(ResultsFolderTest, BatchesResumeWhole) {
   folder.begin_run(resuming(), Start::Resume);
   EXPECT_TRUE((folder.finished_cases() == std::set<scaling::CaseKey>{{"round-robin", "Cuda", 1}}));
   folder.append_batch(batch("least-loaded"));
-  EXPECT_EQ(read_text(raw), whole);
+  EXPECT_EQ(read_file(raw), whole);
   recalc(path);
   EXPECT_TRUE(
-      says(read_text(path / "batch_summary.csv"), "Cuda,least-loaded,1,3,3,3.00000,1000.0000"));
+      says(read_file(path / "batch_summary.csv"), "Cuda,least-loaded,1,3,3,3.00000,1000.0000"));
 }
 
 TEST_F(ResultsFolderTest, ImportedGpuRowsRecalculateAndLeaveWithTheirRun) {
@@ -349,14 +349,14 @@ TEST_F(ResultsFolderTest, ImportedGpuRowsRecalculateAndLeaveWithTheirRun) {
     folder.append_case(rows("Simd_2", 64, 4));
   }
   recalc(path);
-  const std::string verdict = read_text(path / "verdict.csv");
+  const std::string verdict = read_file(path / "verdict.csv");
   EXPECT_TRUE(says(
       verdict, ",Machine,GpuMachine,Precision\nMatrixMultiply,64,Simd_2,4.04000,Cuda,1.01000,4.0"));
   EXPECT_TRUE(verdict.ends_with(",box,box (imported),fp32\n"));
   EXPECT_TRUE(verify(path).faults.empty());
 
   save_run(path, {rows("Simd_2", 64, 4)});
-  EXPECT_FALSE(says(read_text(path / "verdict.csv"), "GpuMachine"));
+  EXPECT_FALSE(says(read_file(path / "verdict.csv"), "GpuMachine"));
   EXPECT_TRUE(says(refusal([&] { static_cast<void>(load_gpu_rows(path)); }), "no valid"));
 }
 

@@ -13,48 +13,19 @@
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/results_folder.hpp"
 #include "tests/scaling/made_up.hpp"
+#include "tests/support/workspace.hpp"
 
 namespace gpubench::made_up {
 
 namespace fs = std::filesystem;
+using test::read_file;
+using test::Scratch;
+using test::snapshot;
+using test::write_file;
 
 inline const fs::path version1 = fs::path(GPUBENCH_FIXTURES) / "v1";
 
 inline const std::string six_columns = "TaskName,Variant,InputSize,RunNumber,TimeMs,IsValid\n";
-
-/// A new folder, removed with all in it.
-class Scratch {
- public:
-  Scratch() {
-    std::string name = fs::temp_directory_path() / "gpubench-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw std::runtime_error("cannot create " + name);
-    }
-    path_ = name;
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-  [[nodiscard]] fs::path operator/(const fs::path& name) const { return path_ / name; }
-
- private:
-  fs::path path_;
-};
-
-inline std::string read_text(const fs::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  return {std::istreambuf_iterator<char>(stream), {}};
-}
-
-inline void write_text(const fs::path& file, const std::string& text) {
-  fs::create_directories(file.parent_path());
-  std::ofstream(file, std::ios::binary) << text;
-}
 
 /// Every occurrence.
 inline std::string replaced(std::string text, const std::string& old, const std::string& with) {
@@ -63,15 +34,6 @@ inline std::string replaced(std::string text, const std::string& old, const std:
     text.replace(at, old.size(), with);
   }
   return text;
-}
-
-/// The bytes of each file under a folder.
-inline std::map<fs::path, std::string> snapshot(const fs::path& folder) {
-  std::map<fs::path, std::string> files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    files[entry.path().lexically_relative(folder)] = entry.is_directory() ? "" : read_text(entry);
-  }
-  return files;
 }
 
 /// The message of the FileError that `action` throws; empty if it throws none.

@@ -27,7 +27,7 @@ std::string faults_of(const fs::path& source) {
 
 /// A derived file without its last column, if that is the one that release 1 did not have.
 std::string released_columns(const fs::path& file) {
-  std::string csv = read_text(file);
+  std::string csv = read_file(file);
   if (csv.find(",Precision\n") == std::string::npos) {
     return csv;
   }
@@ -40,8 +40,8 @@ std::string released_columns(const fs::path& file) {
 }
 
 void edit(const fs::path& file, const std::string& old, const std::string& with) {
-  ASSERT_TRUE(says(read_text(file), old));
-  write_text(file, replaced(read_text(file), old, with));
+  ASSERT_TRUE(says(read_file(file), old));
+  write_file(file, replaced(read_file(file), old, with));
 }
 
 class SavedResults : public testing::Test {
@@ -86,7 +86,7 @@ TEST_F(SavedResults, AFolderOfRelease2GivesTheSameDerivedFiles) {
   }
   recalc(out);
   for (const auto& [name, bytes] : snapshot(release2)) {
-    EXPECT_EQ(read_text(out / name), bytes) << name;
+    EXPECT_EQ(read_file(out / name), bytes) << name;
   }
   EXPECT_EQ(faults_of(out), "");
   const scaling::Analysis analysis = analyse(load(out));
@@ -103,7 +103,7 @@ TEST_F(SavedResults, WhatRelease2StoredCountsOnceWhenItComesAgain) {
   merge({release2}, out);
   recalc(out);
   for (const char* name : {"summary.csv", "crossover_summary.csv", "verdict.csv"}) {
-    EXPECT_EQ(read_text(out / name), read_text(release2 / name)) << name;
+    EXPECT_EQ(read_file(out / name), read_file(release2 / name)) << name;
   }
 }
 
@@ -134,11 +134,11 @@ TEST_F(SavedResults, RecalcDoesOneKindAndKeepsATableWhoseRawFileIsGone) {
   EXPECT_TRUE(says(refusal([&] { write(Scope::Weak); }), "weak_raw_results.csv: no such file"));
 
   save_run(out, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Weak);
-  write_text(out / "summary.csv", "old");
-  write_text(out / "weak_summary.csv", "old");
+  write_file(out / "summary.csv", "old");
+  write_file(out / "weak_summary.csv", "old");
   write(Scope::Weak);
-  EXPECT_EQ(read_text(out / "summary.csv"), "old");
-  EXPECT_NE(read_text(out / "weak_summary.csv"), "old");
+  EXPECT_EQ(read_file(out / "summary.csv"), "old");
+  EXPECT_NE(read_file(out / "weak_summary.csv"), "old");
 
   fs::remove(out / "weak_raw_results.csv");
   write(Scope::All);
@@ -163,9 +163,9 @@ TEST_F(SavedResults, MergePoolsOneMachineAndCountsARunOnce) {
   save_run(second, {rows("Sequential", 8, 2)});
   const auto inputs = std::pair(snapshot(first), snapshot(second));
   EXPECT_TRUE(says(merge({first, second, first / "raw_results.csv"}, out).at(0), "count once"));
-  const std::string once = read_text(out / "raw_results.csv");
+  const std::string once = read_file(out / "raw_results.csv");
   merge({second}, out);
-  EXPECT_EQ(read_text(out / "raw_results.csv"), once);
+  EXPECT_EQ(read_file(out / "raw_results.csv"), once);
   EXPECT_EQ(strong_cases(out).at(0).times_ms.size(), 6U);
   EXPECT_EQ(load(out).runs.size(), 2U);
   EXPECT_EQ(faults_of(out), "");
@@ -176,7 +176,7 @@ TEST_F(SavedResults, MergeOfEveryStudyWithItselfChangesNoRow) {
   merge({version1, version1}, out);
   recalc(out);
   for (const DerivedFile& file : derived_files()) {
-    EXPECT_EQ(released_columns(out / file.name), read_text(version1 / file.name));
+    EXPECT_EQ(released_columns(out / file.name), read_file(version1 / file.name));
   }
   EXPECT_EQ(load(out).skips, load(version1).skips);
   EXPECT_EQ(load(out).limits, load(version1).limits);
@@ -247,10 +247,10 @@ TEST_F(SavedResults, VerifyComparesNoDerivedFileOfAnOlderVersionUntilItIsRecalcu
   EXPECT_TRUE(says(before.notes.back(), "Run --recalc"));
 
   recalc(out);
-  EXPECT_EQ(read_text(out / "raw_results.csv"), read_text(old / "raw_results.csv"));
+  EXPECT_EQ(read_file(out / "raw_results.csv"), read_file(old / "raw_results.csv"));
   EXPECT_EQ(verify(out).files.size(), 7U);
   EXPECT_EQ(faults_of(out), "");
-  write_text(out / "verdict.csv", read_text(old / "verdict.csv"));
+  write_file(out / "verdict.csv", read_file(old / "verdict.csv"));
   EXPECT_TRUE(says(faults_of(out), "BreakEvenReuse"));
 }
 
@@ -258,14 +258,14 @@ TEST_F(SavedResults, EachDerivedFileKeepsItsOwnVersion) {
   save_run(out, {rows("Sequential", 8, 1)});
   save_run(out, {rows("Sequential", 8, 1)}, run_on(), Start::Replace, Study::Weak);
   recalc(out);
-  write_text(out / versions_file,
+  write_file(out / versions_file,
              derived_versions_csv({{"summary.csv", {"99.0.0"}}, {"weak_summary.csv", {"99.0.0"}}}));
   write_derived(out, analyse(load(out)), Scope::Weak);
   const Verification found = verify(out);
   EXPECT_EQ(std::ranges::count(found.not_compared, "summary.csv"), 1);
   EXPECT_EQ(std::ranges::count(found.files, "weak_summary.csv"), 1);
 
-  write_text(out / versions_file, "a note of mine");
+  write_file(out / versions_file, "a note of mine");
   EXPECT_EQ(verify(out).files.size(), 2U);
   recalc(out);
   EXPECT_TRUE(verify(out).not_compared.empty());
@@ -281,7 +281,7 @@ TEST_F(SavedResults, DerivedFilesInTheHistoryAreStillCompared) {
 }
 
 TEST_F(SavedResults, VerifyNamesEachFaultOfARawFile) {
-  write_text(out / "raw_results.csv", six_columns +
+  write_file(out / "raw_results.csv", six_columns +
                                           "Sort,A,8,1,1,True\nSort,A,8,3,1,False\n"
                                           "Sort,B,8,1,1,True\nSort,B,8,1,1,True\nSort,B,8,2,");
   EXPECT_EQ(faults_of(out),

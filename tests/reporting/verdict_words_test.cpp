@@ -201,7 +201,7 @@ TEST(VerdictWords, WithNoGpuGiveTheBestCpuVariantItsGainAndItsScaling) {
   const std::string text = printed(
       strong({timed("Sequential", 64, 120), timed("Simd_1", 64, 12), timed("Simd_4", 64, 4)}));
   EXPECT_TRUE(reads(text, "No GPU ran. The best CPU variant is Simd_4: 4.00 ms at size 64."));
-  EXPECT_TRUE(reads(text, "Simd_4 is 30.0× the sequential textbook loop"));
+  EXPECT_TRUE(reads(text, "Simd_4 is 30.0× as fast as the sequential textbook loop"));
   EXPECT_TRUE(reads(text, "Simd on 4 threads runs 3.00× as fast as on one at size 64: 75%"));
 }
 

@@ -154,5 +154,14 @@ TEST(GpuCost, IsLowerOnlyWhereTheWholeIntervalClearsBreakEven) {
   EXPECT_FALSE(gpu_cost_of(std::span(sizes).last(1), 3));
 }
 
+TEST(GpuCost, ASingleRunNearBreakEvenIsLevel) {
+  const VerdictRow row{
+      .size = 8, .speedup = 11.1, .speedup_low = 11.1, .speedup_high = 11.1, .has_few_runs = true};
+  const std::vector<const VerdictRow*> sizes{&row};
+  const GpuCost near = gpu_cost_of(sizes, 11).value();
+  EXPECT_TRUE(near.level && !near.cheaper_from);
+  EXPECT_EQ(gpu_cost_of(sizes, 8)->cheaper_from, 8);
+}
+
 }  // namespace
 }  // namespace gpubench::scaling

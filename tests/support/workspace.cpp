@@ -125,15 +125,21 @@ void expect_refusal(const Outcome& outcome, const std::string& words) {
   EXPECT_EQ(outcome.out, "");
 }
 
-Workspace::Workspace() : previous_(fs::current_path()) {
-  std::string pattern = fs::temp_directory_path() / "gpubench-test-XXXXXX";
-  folder_ = mkdtemp(pattern.data());
-  fs::current_path(folder_);
+Scratch::Scratch() {
+  std::string name = fs::temp_directory_path() / "gpubench-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw std::runtime_error("cannot create " + name);
+  }
+  path_ = name;
 }
 
-Workspace::~Workspace() {
-  fs::current_path(previous_);
-  fs::remove_all(folder_);
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
+
+Workspace::Workspace() : previous_(fs::current_path()) { fs::current_path(folder_.path()); }
+
+Workspace::~Workspace() { fs::current_path(previous_); }
 
 }  // namespace gpubench::test

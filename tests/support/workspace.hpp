@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-// What the tests of the whole program share. They read its files as any other program would.
+// What the tests of files and of the whole program share. They read its files as any other program
+// would.
 namespace gpubench::test {
 
 using testing::Contains;
@@ -48,6 +49,23 @@ inline const std::filesystem::path skips_file = "results/skipped.csv";
 inline const std::filesystem::path jobs_file = "results/batch_raw_results.csv";
 inline const std::string once = " --runs 1 --warmup 0";
 
+/// A new folder, removed with all in it.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path operator/(const std::filesystem::path& name) const {
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
 /// Runs each test in an empty folder of its own.
 class Workspace : public testing::Test {
  public:
@@ -56,7 +74,7 @@ class Workspace : public testing::Test {
 
  private:
   std::filesystem::path previous_;
-  std::filesystem::path folder_;
+  Scratch folder_;
 };
 
 }  // namespace gpubench::test

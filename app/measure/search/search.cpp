@@ -37,13 +37,17 @@ class SizeSearch {
     contest_->finish();
   }
 
+  [[nodiscard]] bool is_cut_short() const {
+    return growth_lacks_time_ || budget_->ms_to_cutoff() <= 0;
+  }
+
   /// False only where more time could change the answer.
   [[nodiscard]] bool is_settled() const {
     const bool was_cut = budget_->ms_to_cutoff() <= 0;
     const Bracket bracket = crossover_in(readings_);
     const bool is_loose = bracket.cpu_wins && bracket.gpu_wins && !bracket.is_tight();
     const bool needs_narrowing = (was_cut || narrowing_lacks_time_) && is_loose;
-    const bool needs_larger = (was_cut || growth_lacks_time_) && !has_levelled_off(readings_);
+    const bool needs_larger = is_cut_short() && !has_levelled_off(readings_);
     return !needs_narrowing && !needs_larger;
   }
 
@@ -131,12 +135,16 @@ std::set<std::size_t> sizes_begun(const StoredCases& stored, const std::string& 
   return sizes;
 }
 
-void store_whether_settled(const std::string& task, bool is_settled, RunWriter& writer) {
-  writer.amend([&](scaling::RunRecord& record) {
-    std::erase(record.unsettled_tasks, task);
-    if (!is_settled) {
-      record.unsettled_tasks.push_back(task);
+void store_ending(const std::string& task, const SizeSearch& search, RunWriter& writer) {
+  const auto list_if = [&task](bool holds, std::vector<std::string>& tasks) {
+    std::erase(tasks, task);
+    if (holds) {
+      tasks.push_back(task);
     }
+  };
+  writer.amend([&](scaling::RunRecord& record) {
+    list_if(!search.is_settled(), record.unsettled_tasks);
+    list_if(search.is_cut_short(), record.cut_short_tasks);
   });
 }
 
@@ -162,7 +170,7 @@ void search_sizes(const Plan& plan, const Protocol& protocol, const SearchLimits
     SizeSearch search(cases.front(), contest, budget, *context.hardware, limits.compares_versions);
     search.run(sizes_begun(stored, task->name()));
     recording.note(search.outcome());
-    store_whether_settled(task->name(), search.is_settled(), recording.writer());
+    store_ending(task->name(), search, recording.writer());
     left_ms -= budget.spent_ms();
   }
 }

@@ -19,6 +19,8 @@ constexpr std::size_t largest_size = std::size_t{1} << 40;
 /// While the CPU takes less, a size costs far more to prepare than to run, and tells little.
 constexpr double trivial_run_ms = 0.1;
 constexpr double long_run_ms = 1000;
+/// Beyond this, a fourfold step could make a run very long.
+constexpr double longest_fixed_cost_ms = 100;
 /// Under this, waking threads and launching kernels decide the winner.
 constexpr double shortest_telling_ms = 1;
 /// Over a doubling of the size. A time that grows by less is mostly fixed cost.
@@ -78,6 +80,16 @@ std::optional<std::size_t> size_above(std::size_t size, std::size_t first_factor
   return std::nullopt;
 }
 
+/// As with a DataFrame of a few rows: at four times the first size, the CPU's time has hardly
+/// grown.
+bool is_all_fixed_cost(const Readings& readings) {
+  const auto first = std::ranges::find_if(
+      readings, [](const auto& entry) { return entry.second.cpu_ms.has_value(); });
+  const auto& [size, last] = *readings.rbegin();
+  return last.cpu_ms && *last.cpu_ms < longest_fixed_cost_ms && size >= 4 * first->first &&
+         *last.cpu_ms < 2 * *first->second.cpu_ms;
+}
+
 /// The sizes that have both sides, or if none does, those that have one.
 Readings telling_readings(Readings readings) {
   const bool compares =
@@ -120,7 +132,8 @@ std::optional<std::size_t> larger_size(const Readings& readings, const NearestSi
       readings.rbegin()->second.cpu_ms && std::ranges::all_of(readings, [](const auto& entry) {
         return entry.second.cpu_ms < trivial_run_ms;
       });
-  return size_above(readings.rbegin()->first, is_trivial ? 4 : 2, nearest);
+  return size_above(readings.rbegin()->first, is_trivial || is_all_fixed_cost(readings) ? 4 : 2,
+                    nearest);
 }
 
 std::optional<std::size_t> much_larger_size(const Readings& readings, const NearestSize& nearest) {

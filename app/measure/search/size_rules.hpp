@@ -39,8 +39,8 @@ struct Bracket {
 /// The same, widened to the nearest sizes that are no tie.
 [[nodiscard]] Bracket clear_crossover_in(const Readings& readings);
 
-/// Twice the largest size so far, or four times while every run has been trivial; more if the
-/// workload allows no size there.
+/// Twice the largest size so far, or four times while every run has been trivial or all fixed cost;
+/// more if the workload allows no size there.
 [[nodiscard]] std::optional<std::size_t> larger_size(const Readings& readings,
                                                      const NearestSize& nearest);
 /// For two versions, which have no crossover to find, and whose every size is dear: 4 to 32 times

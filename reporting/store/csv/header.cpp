@@ -198,6 +198,9 @@ HeaderPlace find_table_header(const std::filesystem::path& file, std::string_vie
                         "that each have a size and a time. From Google Benchmark, hyperfine and "
                         "pytest-benchmark, import the JSON");
   }
+  for (const Line& title : std::span(lines).first(found->line - 1)) {
+    found->titles.emplace_back(title.text);
+  }
   return *found;
 }
 

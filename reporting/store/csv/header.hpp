@@ -30,6 +30,7 @@ struct HeaderPlace {
   std::size_t line = 1;
   char separator = ',';
   bool lacks_first_heading = false;  ///< As R and pandas leave out that of the rows' labels.
+  std::vector<std::string> titles;   ///< The lines above a table of any columns.
 };
 
 /// Looks past title rows, in the first bytes of a file, for the line and the separator that give

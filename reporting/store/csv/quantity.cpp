@@ -7,24 +7,9 @@
 #include "reporting/text/text.hpp"
 
 namespace gpubench::reporting {
+namespace {
 
-std::optional<double> milliseconds_in(std::string_view unit) {
-  // The micro sign and the Greek letter look the same.
-  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
-      {{"mins minute minutes", 6e4},
-       {"s sec secs second seconds", 1e3},
-       {"ms msec msecs millis millisecond milliseconds", 1},
-       {"us \u00b5s \u03bcs usec usecs \u00b5sec \u03bcsec micros microsecond microseconds", 1e-3},
-       {"ns nsec nsecs nanos nanosecond nanoseconds", 1e-6}});
-  for (const auto& [spellings, ms] : units) {
-    if (is_among(unit, spellings)) {
-      return ms;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Quantity> quantity_in(std::string_view cell) {
+std::optional<Quantity> plain_quantity_in(std::string_view cell) {
   constexpr std::string_view digits = "0123456789";
   const std::size_t first = cell.find_first_not_of("+-.,");
   if (first > 1 || digits.find(cell[first]) == std::string_view::npos) {
@@ -40,8 +25,44 @@ std::optional<Quantity> quantity_in(std::string_view cell) {
   if (rest.empty() || rest == "." || is_among(rest, "k m g ki mi gi")) {
     return Quantity{cell};
   }
-  const std::optional<double> unit_ms = milliseconds_in(rest);
+  // After a number, these two cannot be a height or a minimum.
+  const std::optional<double> unit_ms = rest == "h"     ? ms_in_hour
+                                        : rest == "min" ? ms_in_minute
+                                                        : milliseconds_in(rest);
   return unit_ms ? std::optional(Quantity{number, unit_ms}) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> milliseconds_in(std::string_view unit) {
+  // The micro sign and the Greek letter look the same.
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"hr hrs hour hours", ms_in_hour},
+       {"mins minute minutes", ms_in_minute},
+       {"s sec secs second seconds", 1e3},
+       {"ms msec msecs millis millisecond milliseconds", 1},
+       {"us \u00b5s \u03bcs usec usecs \u00b5sec \u03bcsec micros microsecond microseconds", 1e-3},
+       {"ns nsec nsecs nanos nanosecond nanoseconds", 1e-6}});
+  for (const auto& [spellings, ms] : units) {
+    if (is_among(unit, spellings)) {
+      return ms;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Quantity> quantity_in(std::string_view cell) {
+  for (const std::string_view sign : {"±", "+/-"}) {
+    if (const std::size_t place = cell.find(sign); place != std::string_view::npos) {
+      std::optional<Quantity> value = plain_quantity_in(trimmed(cell.substr(0, place)));
+      const auto spread = plain_quantity_in(trimmed(cell.substr(place + sign.size())));
+      if (value && spread && !value->unit_ms) {
+        value->unit_ms = spread->unit_ms;
+      }
+      return value;
+    }
+  }
+  return plain_quantity_in(cell);
 }
 
 }  // namespace gpubench::reporting

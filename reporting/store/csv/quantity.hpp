@@ -7,7 +7,11 @@
 
 namespace gpubench::reporting {
 
-/// The milliseconds in "s", "ms", "us", "µs" or "ns", also when they are spelled out.
+inline constexpr double ms_in_minute = 6e4;
+inline constexpr double ms_in_hour = 36e5;
+
+/// The milliseconds in "hours", "minutes", "s", "ms", "us", "µs" or "ns", also when they are
+/// spelled out.
 [[nodiscard]] std::optional<double> milliseconds_in(std::string_view unit);
 
 struct Quantity {
@@ -15,7 +19,8 @@ struct Quantity {
   std::optional<double> unit_ms;
 };
 
-/// For "4", "0,4 s" and "2^20", and also for "1K"; nothing for text such as "8 threads".
+/// For "4", "0,4 s", "4 ± 1 ms" and "2^20", and also for "1K"; nothing for text such as "8
+/// threads".
 [[nodiscard]] std::optional<Quantity> quantity_in(std::string_view cell);
 
 }  // namespace gpubench::reporting

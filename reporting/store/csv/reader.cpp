@@ -42,6 +42,18 @@ CsvReader::CsvReader(std::filesystem::path file)
   std::iota(places_.begin(), places_.end(), 0);
   // Nothing else would show which of such a row's cells is missing.
   wanted_fields_ = separator() == ' ' || rows_.lacks_first_heading() ? header_fields_ : 0;
+  for (const std::string& title : rows_.titles()) {
+    add_remark(title);
+  }
+}
+
+void CsvReader::add_remark(std::string_view text) {
+  constexpr std::size_t most_remarks = 5;
+  text = trimmed(text.substr(0, text.find_last_not_of(",;\t") + 1));
+  if (remarks_.size() < most_remarks &&
+      text.find_first_not_of("#-=+:| ") != std::string_view::npos && !text.starts_with("sep=")) {
+    remarks_.emplace_back(text);
+  }
 }
 
 std::vector<std::string> CsvReader::other_headings() const {
@@ -56,10 +68,14 @@ std::vector<std::string> CsvReader::other_headings() const {
 
 bool CsvReader::next() {
   for (row_ = rows_.next(); row_ != nullptr; row_ = rows_.next()) {
-    if (is_filler() || (by_place_ && (repeats_header() || is_remark()))) {
+    if (is_filler()) {
       continue;
     }
-    if (!by_place_ && is_header()) {
+    if (by_place_ && repeats_header()) {
+      repeated_header_line_ = repeated_header_line_.value_or(place().line);
+    } else if (by_place_ && is_remark()) {
+      add_remark(row_->text);
+    } else if (!by_place_ && is_header()) {
       appendable_ = false;
       adopt_header();
     } else if (!by_place_ && is_cut_short()) {

@@ -45,8 +45,14 @@ class CsvReader {
   }
   /// At the end: whether rows of the schema can be added to the file as it stands.
   [[nodiscard]] bool appendable() const { return appendable_; }
+  /// At the end of a table of any columns: its first few lines that are titles or comments.
+  [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
+  [[nodiscard]] std::optional<std::size_t> repeated_header_line() const {
+    return repeated_header_line_;
+  }
 
  private:
+  void add_remark(std::string_view text);
   [[nodiscard]] bool is_filler() const;
   [[nodiscard]] bool is_header() const;
   [[nodiscard]] bool repeats_header() const;
@@ -62,6 +68,8 @@ class CsvReader {
   std::size_t header_fields_ = 0;
   std::size_t wanted_fields_ = 0;  ///< Up to the last column that the schema has.
   std::optional<RowPlace> torn_;
+  std::vector<std::string> remarks_;
+  std::optional<std::size_t> repeated_header_line_;
   bool appendable_;
   bool by_place_ = false;
 };

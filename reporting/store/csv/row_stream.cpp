@@ -63,6 +63,7 @@ RowStream::RowStream(std::filesystem::path file, const Schema& schema) : file_(s
   line_ = header.line;
   separator_ = header.separator;
   lacks_first_heading_ = header.lacks_first_heading;
+  titles_ = header.titles;
   splitter_.emplace(separator_);
   take(split_batch({}));
 }

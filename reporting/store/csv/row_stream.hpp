@@ -33,6 +33,7 @@ class RowStream {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] bool lacks_first_heading() const { return lacks_first_heading_; }
+  [[nodiscard]] const std::vector<std::string>& titles() const { return titles_; }
   /// Whether the file begins with the schema's names, spelled as gpubench writes them.
   [[nodiscard]] bool has_plain_header() const { return plain_header_; }
   /// At the end: a last line that stops inside a quoted field, and so was not given as a row.
@@ -56,6 +57,7 @@ class RowStream {
   char separator_ = ',';
   bool plain_header_ = false;
   bool lacks_first_heading_ = false;
+  std::vector<std::string> titles_;
   Batch batch_;
   std::size_t given_ = 0;  ///< Of `batch_`.
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "reporting/store/csv/formula_guard.hpp"
@@ -20,10 +19,7 @@ std::optional<Number> parse_whole(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) {
     text.remove_prefix(1);
   }
-  Number value{};
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() ? std::optional(value)
-                                                                             : std::nullopt;
+  return number_in<Number>(text);
 }
 
 /// As in "1.234" and "12,000".
@@ -149,11 +145,11 @@ void CsvValues::require_clear_marks(const std::filesystem::path& file) const {
   for (const Mark* mark : {&point_, &comma_}) {
     if (mark->used && !mark->is_decimal && has_whole_number_ &&
         (mark != &decimal || mark->pads_with_zero)) {
-      throw FileError(file, mark->doubtful_line,
+      throw FileError(file, mark->ambiguous_line,
                       fmt::format("\"{}\" stands among whole numbers, so its mark may separate "
                                   "thousands or decimals; write no thousands separators, or give "
                                   "every time its decimals",
-                                  mark->doubtful));
+                                  mark->ambiguous));
     }
   }
 }
@@ -164,16 +160,16 @@ void CsvValues::note_mark(std::string_view field, std::size_t place) {
   mark.used = true;
   mark.pads_with_zero = mark.pads_with_zero || field.ends_with('0');
   mark.is_decimal = mark.is_decimal || !could_group_thousands(field, place);
-  if (mark.doubtful.empty() && could_group_thousands(field, place)) {
-    mark.doubtful = field;
-    mark.doubtful_line = reader_.place().line;
+  if (mark.ambiguous.empty() && could_group_thousands(field, place)) {
+    mark.ambiguous = field;
+    mark.ambiguous_line = reader_.place().line;
   }
-  const Mark& doubted = point_.doubtful.empty() ? comma_ : point_;
-  if (point_.used && comma_.used && !doubted.doubtful.empty()) {
+  const Mark& doubted = point_.ambiguous.empty() ? comma_ : point_;
+  if (point_.used && comma_.used && !doubted.ambiguous.empty()) {
     reader_.fail(
         fmt::format("the file has both decimal points and decimal commas, so \"{}\" on "
                     "line {} is ambiguous; use one mark, and no thousands separators",
-                    doubted.doubtful, doubted.doubtful_line));
+                    doubted.ambiguous, doubted.ambiguous_line));
   }
 }
 

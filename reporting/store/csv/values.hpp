@@ -40,8 +40,8 @@ class CsvValues {
   struct Mark {
     bool used = false;
     bool is_decimal = false;
-    std::string doubtful;  ///< The first field in which it could be a thousands separator.
-    std::size_t doubtful_line = 0;
+    std::string ambiguous;  ///< The first field in which it could be a thousands separator.
+    std::size_t ambiguous_line = 0;
     bool pads_with_zero = false;  ///< As nothing does that also writes whole numbers bare.
   };
 

@@ -163,7 +163,7 @@ Progress Intake::begin(const RunRecord& run) {
       if (stored.rows.problem.precision) {
         progress.precisions[key] = *stored.rows.problem.precision;
       }
-      if (!run.fingerprint_of(key.task).empty()) {
+      if (run.is_own(key.task)) {
         progress.earlier_inputs[{key.task, key.size}].complete_from(stored.rows.problem);
       }
       if (group.run_id == run.id) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 
 #include "reporting/store/records/known_names.hpp"
@@ -82,10 +81,8 @@ void FieldReader::read(std::int64_t& integer, AsPositive /*kind*/) const {
 }
 
 void FieldReader::read(std::optional<std::int64_t>& integer, AsNumberIfAny /*kind*/) const {
-  const std::string_view field = trimmed(reader_.field(column_));
-  std::int64_t value = 0;
-  const char* const end = std::from_chars(field.begin(), field.end(), value).ptr;
-  integer = end == field.end() && value > 0 ? std::optional(value) : std::nullopt;
+  const auto value = number_in<std::int64_t>(trimmed(reader_.field(column_)));
+  integer = value > 0 ? value : std::nullopt;
 }
 
 void FieldReader::read(double& number) {

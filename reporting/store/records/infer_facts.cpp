@@ -110,7 +110,7 @@ class Inference {
       : settings_(&settings), guesses_(&guesses) {
     for (const scaling::RunRecord& run : runs) {
       for (const auto& [task, facts] : run.tasks) {
-        recorded_[{run.id, task}] = {&facts, !run.fingerprint_of(task).empty()};
+        recorded_[{run.id, task}] = {&facts, run.is_own(task)};
       }
     }
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <span>
 
 #include "reporting/store/records/name_words.hpp"
@@ -101,13 +100,8 @@ std::optional<std::string> spelled_with(std::string_view text, Words words,
 }
 
 std::optional<int> parse_count(std::string_view digits) {
-  int count = 0;
-  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size() || count < 1 ||
-      digits.front() == '0') {
-    return std::nullopt;
-  }
-  return count;
+  const std::optional<int> count = number_in<int>(digits);
+  return count > 0 && digits.front() != '0' ? count : std::nullopt;
 }
 
 /// Null unless the whole name is one that release 1 or the thesis suite could have written.

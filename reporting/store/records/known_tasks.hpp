@@ -1,7 +1,7 @@
 #pragma once
 
-// The five tasks of release 1, whose rows, like the thesis suite's, do not state their facts.
-// Later tasks state their own, so this list does not grow.
+// What gpubench knows of its built-in tasks beyond what their rows state: the facts that rows of
+// release 1 and of the thesis suite lack, and the counts for an estimate.
 
 #include <cstdint>
 #include <optional>

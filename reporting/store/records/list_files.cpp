@@ -10,7 +10,6 @@
 #include "reporting/store/records/codec.hpp"
 #include "reporting/store/records/infer_facts.hpp"
 #include "reporting/store/records/raw_file.hpp"
-#include "reporting/tables/derived_tables.hpp"
 
 namespace gpubench::reporting {
 namespace {
@@ -33,22 +32,6 @@ ListFile<typename Fields::Record> read_list(const std::filesystem::path& file) {
     list.state.remarks.push_back({list.state.cut->line, std::string(torn_line_remark)});
   }
   return list;
-}
-
-template <typename Fields>
-Table table_of(std::string name, const std::vector<typename Fields::Record>& records) {
-  using Record = typename Fields::Record;
-  Columns<Record> columns;
-  for (const std::string& column : schema_of(Fields{}).names) {
-    columns.emplace_back(column, [column](const Record& record) {
-      Cell cell;
-      Fields{}(record, [&](const char* field, const auto&... member) {
-        cell = field == column ? field_cell(member...) : cell;
-      });
-      return cell;
-    });
-  }
-  return {std::move(name), records, std::move(columns)};
 }
 
 auto batch_of(const BatchJob& job) {
@@ -124,20 +107,8 @@ scaling::SettingsByTask batch_settings(const std::vector<BatchJob>& jobs,
   return settings_of(rows, runs);
 }
 
-std::string list_csv(const std::vector<scaling::Skip>& skips) {
+std::string skips_csv(const std::vector<scaling::Skip>& skips) {
   return header_of(SkipFields{}) + rows_of(SkipFields{}, skips);
-}
-
-std::string list_csv(const std::vector<scaling::Limit>& limits) {
-  return header_of(LimitFields{}) + rows_of(LimitFields{}, limits);
-}
-
-std::string list_csv(const std::vector<BatchJob>& jobs) {
-  return header_of(JobFields{}) + rows_of(JobFields{}, jobs);
-}
-
-Table skips_table(const std::vector<scaling::Skip>& skips) {
-  return table_of<SkipFields>("skipped", skips);
 }
 
 }  // namespace gpubench::reporting

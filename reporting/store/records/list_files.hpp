@@ -29,8 +29,6 @@ struct ListFile {
                                                      const std::filesystem::path& file);
 
 /// The whole file, with its header.
-[[nodiscard]] std::string list_csv(const std::vector<scaling::Skip>& skips);
-[[nodiscard]] std::string list_csv(const std::vector<scaling::Limit>& limits);
-[[nodiscard]] std::string list_csv(const std::vector<scaling::BatchJob>& jobs);
+[[nodiscard]] std::string skips_csv(const std::vector<scaling::Skip>& skips);
 
 }  // namespace gpubench::reporting

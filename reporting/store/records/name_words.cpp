@@ -117,9 +117,9 @@ std::optional<DeviceType> side_in(std::string_view name) {
   // Within a longer name, these two cards are as likely a count of threads or a level.
   const bool on_gpu = has_word_among(name, gpu_words) || is_among(name, "t4 l4");
   if (on_gpu) {
-    const bool is_in_doubt =
+    const bool is_unclear =
         has_word_among(name, "cpu cpus") || has_word_among(name, reversing_words);
-    return is_in_doubt ? std::nullopt : std::optional(DeviceType::Gpu);
+    return is_unclear ? std::nullopt : std::optional(DeviceType::Gpu);
   }
   const bool on_cpu = has_word_among(name, cpu_words) && !has_word_among(name, "offload target");
   return on_cpu ? std::optional(DeviceType::Cpu) : std::nullopt;

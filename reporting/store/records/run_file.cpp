@@ -67,7 +67,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaseNote, task, variant, size, c
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRecord, id, time, command_line, options,
                                                 settings, plan, machine, build, environment,
                                                 physical_cores, case_notes, notes, finished, tasks,
-                                                searched_tasks, unsettled_tasks, cold_cache)
+                                                searched_tasks, unsettled_tasks, cut_short_tasks,
+                                                cold_cache)
 
 }  // namespace gpubench::scaling
 

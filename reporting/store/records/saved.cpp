@@ -27,7 +27,7 @@ void remark_on_mixed_code(RawFile& file, const std::vector<scaling::RunRecord>& 
   for (const auto& [task, ids] : file.run_ids) {
     std::map<std::string_view, std::set<std::string_view>> codes;  // By machine.
     for (const scaling::RunRecord& run : runs) {
-      if (ids.contains(run.id) && !run.fingerprint_of(task).empty()) {
+      if (ids.contains(run.id) && run.is_own(task)) {
         codes[run.machine.name].insert(run.fingerprint_of(task));
       }
     }
@@ -94,7 +94,7 @@ void keep_runs_with_rows(Saved& saved) {
   std::erase_if(saved.runs, [&](const scaling::RunRecord& run) { return !ids.contains(run.id); });
 }
 
-/// Those whose sides a person can state, or the others.
+/// The variants whose side a person can state; with `false`, those whose rows fix it.
 std::set<std::string> variants_where(const Saved& saved, bool takes_statement) {
   std::set<std::string> variants;
   for (const RawFile& file : saved.raw_files) {

@@ -137,7 +137,7 @@ class Counter:
     def is_clean(self) -> bool:
         """Whether what is not modelled is too little to change an estimate."""
         share = self.share()
-        return share > 0.99 or (share > 0.9 and self._unmodelled_ns < 1000 * self.total.operations)
+        return share > 0.999 or (share > 0.9 and self._unmodelled_ns < 1000 * self.total.operations)
 
     def counts(self) -> dict[str, object] | None:
         """None for a call that has too many operations to follow."""
@@ -161,14 +161,16 @@ def count_operations(variant: Variant, judge: Judge) -> dict[str, object]:
     with _tracing.stand_ins_for(variant.function):
         # By this thread's own time, so that a busy machine gets as many tries as an idle one.
         deadline = thread_time_ns() + _RETRY_NS
-        # One interruption can be most of a short call.
+        # One interruption can be most of a short call, or of a long one's time on a card.
         for _ in range(_MOST_TRIES):
             counter = Counter(untraced_ns)
             trial.run_through(counter.count)
             if counters:
                 counter.discount_interruptions(counters[-1])
             counters.append(counter)
-            may_be_interrupted = len(counters) == 1 and untraced_ns < _RETRY_NS
+            may_be_interrupted = len(counters) == 1 and (
+                untraced_ns < _RETRY_NS or counter.share() > 0.5
+            )
             if counter.is_clean() or (thread_time_ns() > deadline and not may_be_interrupted):
                 break
     if (

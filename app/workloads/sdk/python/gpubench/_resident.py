@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import pickle
+import threading
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -69,6 +71,28 @@ def _changeable_arrays(values: list[Any]) -> Iterator[tuple[Framework, Any]]:
             yield framework, array
 
 
+@contextlib.contextmanager
+def _timed_imports() -> Iterator[list[int]]:
+    """A variant with no `prepare` imports its library in a warm-up, which nobody is charged for."""
+    original, times_ns = builtins.__import__, list[int]()
+    caller = threading.get_ident()
+
+    def timed(*arguments: Any, **keywords: Any) -> Any:
+        earlier, start = len(times_ns), perf_counter_ns()
+        try:
+            return original(*arguments, **keywords)
+        finally:
+            if threading.get_ident() == caller:  # In place of the imports that this one made.
+                times_ns[earlier:] = [perf_counter_ns() - start]
+
+    builtins.__import__ = timed
+    try:
+        yield times_ns
+    finally:
+        if builtins.__import__ is timed:
+            builtins.__import__ = original
+
+
 class Prepared:
     """It cannot be restored without preparing again, so a change in it is looked for."""
 
@@ -87,11 +111,12 @@ class Prepared:
             )
         prepare = with_parameters(variant.prepare, 1, variant.parameters)
         start = perf_counter_ns()
-        self.values = {position: prepare(value) for position, value in self.originals.items()}
+        with _timed_imports() as imports_ns:
+            self.values = {position: prepare(value) for position, value in self.originals.items()}
         wait_for(self.values)
         if wait := device_wait(variant.side == "gpu"):
             wait()
-        self.ms = (perf_counter_ns() - start) / 1e6
+        self.ms = (perf_counter_ns() - start - sum(imports_ns)) / 1e6
         if any(value is None for value in self.values.values()):
             raise WorkloadError("its `prepare` returned nothing; add a `return`")
 

@@ -1,4 +1,4 @@
-#include "reporting/import/doubtful_columns.hpp"
+#include "reporting/import/unclear_columns.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ bool has_clear_verdicts(const RoleColumn& column) {
 void check_verdicts(ColumnRoles& roles, std::size_t place) {
   RoleColumn& column = roles.columns[place];
   if (column.valid_value.empty() && !has_clear_verdicts(column)) {
-    column.is_in_doubt = true;
+    column.is_unclear = true;
     roles.open_points.push_back(
         {fmt::format("which value of {} means that a row is valid; it has {}{}",
                      name_text(column.heading),
@@ -67,7 +67,7 @@ void check_unknown(ColumnRoles& roles, std::size_t place, const SideLists& lists
   const bool is_first = std::ranges::all_of(
       roles.columns.begin(), roles.columns.begin() + static_cast<std::ptrdiff_t>(place),
       [](const RoleColumn& other) { return other.contents.is_empty(); });
-  if (column.is_in_doubt) {
+  if (column.is_unclear) {
     return;
   }
   if (column.has_no_heading && contents.is_numeric()) {
@@ -89,7 +89,7 @@ void check_unknown(ColumnRoles& roles, std::size_t place, const SideLists& lists
                                       : "its words may name other problems, or mark failures");
   } else if (contents.has_number && !lists.has_both() &&
              (names_part_of_time(column.heading) || is_of_side_without_time(column, roles))) {
-    roles.columns[place].is_in_doubt = true;
+    roles.columns[place].is_unclear = true;
     roles.open_points.push_back(
         {fmt::format("whether {} is a time, or a part of one", name_text(column.heading))});
   }
@@ -97,7 +97,7 @@ void check_unknown(ColumnRoles& roles, std::size_t place, const SideLists& lists
 
 }  // namespace
 
-void ask_about_doubtful_columns(ColumnRoles& roles, const SideLists& lists) {
+void ask_about_unclear_columns(ColumnRoles& roles, const SideLists& lists) {
   for (const std::size_t place : roles.places_of(Role::Valid)) {
     check_verdicts(roles, place);
   }

@@ -1,4 +1,4 @@
-"""The guide, step by step, with a stand-in for CuPy on the rented machine."""
+"""The manual's links, and its guide, with a stand-in for CuPy on the rented machine."""
 
 import re
 import shutil
@@ -63,3 +63,25 @@ def test_each_step_of_the_guide_gives_what_it_promises(bench):
     assert "counts as n items" in estimated and "counts as n items" not in in_money
     assert "No regression" in compared
     assert not any("invalid" in step for step in said)
+
+
+def prose_of(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.S | re.M)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    broken = []
+    for page in pages:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose_of(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)", prose_of(ROOT / "README.md")))
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}
