@@ -49,7 +49,7 @@ TableBlock ranks_table(const TaskRows<SummaryRow>& task, const scaling::Analysis
        {"Speedup", as(ratio_text, [&](const SummaryRow& row) { return gain(row).speedup; })},
        {"Efficiency",
         as(fraction_text, [&](const SummaryRow& row) { return gain(row).efficiency; })},
-       {"In MPI", comm_ms},
+       {"In MPI", as(time_text, comm_ms)},
        {"Of the time",
         as(fraction_text,
            [&](const SummaryRow& row) { return ratio_of(comm_ms(row), row.time.median); })}},

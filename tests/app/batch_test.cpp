@@ -70,7 +70,7 @@ TEST_F(SimulatedBatch, TheBudgetHoldsAndJobsOverItAreRecordedWithTheFigures) {
   EXPECT_LE(cuda_sim::statistics().peak_device_bytes, 16384U);
   EXPECT_THAT(distinct(jobs_file, "DeviceIndex", {{"Variant", "Cuda"}, {"InputSize", "32"}}),
               ElementsAre("1"));
-  const auto has_the_figures = ElementsAre(testing::AllOf(HasSubstr("49152"), HasSubstr("16384")));
+  const auto has_the_figures = ElementsAre(testing::AllOf(HasSubstr("48.0 KiB"), HasSubstr("16.0 KiB")));
   EXPECT_THAT(distinct(jobs_file, "Status", {{"Variant", "Cuda"}, {"InputSize", "64"}}),
               has_the_figures);
   EXPECT_THAT(distinct(skips_file, "Reason"), has_the_figures);
@@ -85,7 +85,7 @@ TEST_F(SimulatedBatch, MemoryThatSolversKeepBetweenJobsCountsAgainstTheBudget) {
       "--vram-budget 48MiB");
   EXPECT_STATUS(outcome, 0);
   EXPECT_THAT(distinct(jobs_file, "JobsPerGpu", {{"Variant", "CudaLibrary"}}), ElementsAre("1"));
-  EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("budget there is 50331648")));
+  EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("budget there is 48.0 MiB")));
   EXPECT_LE(cuda_sim::statistics().peak_device_bytes, 48U << 20);
 }
 

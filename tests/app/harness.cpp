@@ -153,7 +153,7 @@ void ScriptedTest::set_cpu(int cores, int cpus, int sockets) {
 void ScriptedTest::add_gpu(const std::string& name, std::size_t bytes, gpu::Runtime runtime) {
   gpu::Inventory& inventory = hardware.gpus;
   inventory.devices.push_back(
-      {static_cast<int>(inventory.devices.size()), runtime, name, false, bytes, bytes});
+      {static_cast<int>(inventory.devices.size()), runtime, name, false, bytes});
   (runtime == gpu::Runtime::cuda ? inventory.cuda : inventory.opencl).absent_reason.clear();
 }
 

@@ -117,19 +117,19 @@ TEST_F(Plan, RequireGpuRefusesOnlyWhenOneIsMissing) {
   EXPECT_STATUS(gpubench("--quick --require-gpu"), 0);
 }
 
-TEST_F(Plan, CasesThatDoNotFitAreSkippedWithExactByteCounts) {
+TEST_F(Plan, CasesThatDoNotFitAreSkippedWithWhatTheyNeed) {
   add_gpu("Card", 8 * mebibyte);
   hardware.available_memory = [] { return std::uint64_t{25'000'000'000}; };
   EXPECT_STATUS(gpubench("--variants seq,cuda --sizes 512,1024,46341"), 0);
   EXPECT_THAT(distinct(skips_file, "Reason", {{"InputSize", "46341"}}),
-              ElementsAre("needs 24 GiB of host memory, and 23.3 GiB is available"));
+              ElementsAre("needs 24.0 GiB of host memory, and 23.3 GiB is available"));
   EXPECT_THAT(distinct(skips_file, "Reason", {{"InputSize", "1024"}}),
-              ElementsAre("needs 12 MiB on device 0, and 8 MiB is available"));
+              ElementsAre("needs 12.0 MiB on device 0, and 8.00 MiB is available"));
 
   for (const std::string budget : {"2MiB", "25%", "0=2048kib,90%"}) {
     EXPECT_THAT(column_after("--variants seq,cuda --vram-budget " + budget),
                 ElementsAre("Sequential"));
-    EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("2 MiB is allowed")));
+    EXPECT_THAT(distinct(skips_file, "Reason"), ElementsAre(HasSubstr("2.00 MiB is allowed")));
   }
   hardware.free_device_bytes = [](int) { return 1000; };
   EXPECT_THAT(column_after("--variants seq,cuda"), ElementsAre("Sequential"));

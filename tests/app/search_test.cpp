@@ -161,7 +161,7 @@ TEST_F(Crossover, SaysWhyTheGpuNeverWins) {
   EXPECT_LE(now_ms, 20'000);
   EXPECT_EQ(finding().at("CrossoverSize"), "N/A");
   EXPECT_THAT(gpubench("--crossover --variants simd,cuda --vram-budget 4MiB").err,
-              testing::ContainsRegex("does not win at 512.*needs 12 MiB"));
+              testing::ContainsRegex("does not win at 512.*needs 12.0 MiB"));
 }
 
 TEST_F(Crossover, AWrongResultEndsThatVariantWithStatusOne) {
@@ -390,12 +390,12 @@ TEST_F(Search, FirstCallsAreNotCounted) {
 }
 
 TEST_F(Search, ACallThatOverrunsTheBudgetByAQuarterIsEndedAsASkip) {
-  call_ms = [](const app::Variant&, double n) { return n < 32 ? 1 : 1e6; };
+  call_ms = [](const app::Variant&, double n) { return n < 64 ? 1 : 1e6; };
   const Outcome outcome = gpubench("--budget 8");
   EXPECT_STATUS(outcome, 0);
   EXPECT_NEAR(now_ms, 10'000, 10);
   EXPECT_THAT(distinct(skips_file, "Kind"), ElementsAre("too_slow"));
-  EXPECT_THAT(distinct(skips_file, "InputSize"), ElementsAre("32"));
+  EXPECT_THAT(distinct(skips_file, "InputSize"), ElementsAre("64"));
   EXPECT_THAT(unsettled(), ElementsAre("mine"));
 }
 

@@ -44,7 +44,7 @@ TEST_F(Ranks, OneToFourGiveTheKnownChecksums) {
   EXPECT_THAT(distinct("results/scaling_analysis.csv", "Family"), ElementsAre("Mpi"));
   EXPECT_THAT(read_rows("results/verdict.csv"), IsEmpty());
   for (const std::string& text : {outcome.out, shell("gpubench --recalc").out}) {
-    EXPECT_THAT(text, testing::ContainsRegex("Speedup +Efficiency +CommMs"));
+    EXPECT_THAT(text, testing::ContainsRegex("Speedup +Efficiency +In MPI"));
     EXPECT_THAT(text, testing::ContainsRegex("Mpi_1 +100 .* 1.00× +100% +[0-9]"));
   }
   EXPECT_THAT(read_file("results/report.html"), HasSubstr("scaling over ranks"));

@@ -142,7 +142,7 @@ def test_each_version_imports_its_own_checkout(bench, monkeypatch, library_folde
     assert "1 invalid" in said
     checkout(bench, "../base", 3, library_folder)
     said = bench.run(f"--workload bench/mine.py --baseline ../base/bench/mine.py {flags}")
-    assert "the same code of their own" in said
+    assert "have the same code" in said
 
 
 def test_a_class_in_the_input_has_each_versions_own_methods(bench):

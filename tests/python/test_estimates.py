@@ -247,7 +247,7 @@ def test_declared_counts_take_the_place_of_a_trace(bench):
         "1529250000",
     )
     assert float(row["ResidentLikelyMs"]) == pytest.approx(1)
-    assert "arithmetic takes no time" in said
+    assert "arithmetic counts as free" in said
     bench.write_beside_reference("def launches(n): return 'many'")
     assert "launches(1000) gave no count" in bench.measure(status=1)
 
@@ -375,6 +375,6 @@ def test_a_slow_start_is_paid_again_only_if_an_estimate_is_asked_for(bench):
             return np.sin(x)
         """)
     bench.measure("--threads 1")
-    assert "measure it again with --what-if" in bench.run("--recalc --what-if t4")
+    assert "needs --what-if while measuring" in bench.run("--recalc --what-if t4")
     bench.measure("--threads 1 --what-if t4")
     assert bench.values("Operations", "estimates.csv") == {"1"}

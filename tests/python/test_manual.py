@@ -6,8 +6,12 @@ import shutil
 from conftest import ROOT
 
 CUPY = """
+import os
 from types import SimpleNamespace as Names
 import numpy as np
+
+if not os.path.exists("card"):
+    raise ModuleNotFoundError("No module named 'cupy'", name="cupy")
 
 class ndarray(np.ndarray):
     device = Names(id=0)
@@ -37,7 +41,8 @@ def test_each_step_of_the_guide_gives_what_it_promises(bench):
     home, rented = top / "home", top / "away"
     for folder in (home, rented, top / "main"):
         folder.mkdir()
-    (rented / "cupy.py").write_text(CUPY)
+        (folder / "cupy.py").write_text(CUPY)  # It is part of the code, so all have it.
+    (rented / "card").touch()
     source = "sizes = [16, 32]\n"  # The guide's own would take minutes.
     said = []
     for language, text in blocks("docs/guide.md"):

@@ -195,7 +195,7 @@ std::vector<Provocation> about_coverage() {
                                      .basis = scaling::Basis::Traced, .modelled_share = 0.125};
                                  f.ask_about_card();
                                }),
-      make<caveat::PartlyDeclared>("the data is read once",
+      make<caveat::PartlyDeclared>("the data counts as read once",
                                    [](FairRun& f) {
                                      f.cpu().problem.counts = f.gpu().problem.counts = {
                                          .basis = scaling::Basis::Declared};

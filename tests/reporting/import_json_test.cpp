@@ -143,7 +143,7 @@ TEST(GoogleBenchmark, WhatHasNoSizeOrNoTimeIsLeftOutWithItsCause) {
   EXPECT_TRUE(says(import_error("t.json", benchmarks({"BM_A/real_time"})),
                    "the size, which no column has"));
   EXPECT_TRUE(says(import_error("t.json", benchmarks({"A/1/2", "A/3/5"})),
-                   "which column is the size; arg1 and arg2"));
+                   "which column is the size (arg1 and arg2"));
   EXPECT_TRUE(says(notes_of(imported("t.json", benchmarks({"cpu", "gpu/8"}))),
                    "left out cpu, for lack of a size"));
   const std::string one = benchmarks({"A/8"});
@@ -256,7 +256,7 @@ TEST(Hyperfine, RefusesMoreVariantsThanItsLimit) {
 TEST(Hyperfine, TheSizeIsAParameterThatIsNamedLikeOneOrIsStated) {
   const std::string file = scan({"cpu {n}", "gpu {n}"}).dump();
   const std::string threads = replaced(file, "\"n\"", "\"threads\"");
-  EXPECT_TRUE(says(import_error("t.json", threads), "which column is the size; threads may be"));
+  EXPECT_TRUE(says(import_error("t.json", threads), "which column is the size (threads may be"));
   EXPECT_EQ(medians_of(imported("t.json", threads, {.columns = {{Role::Size, "threads"}}})),
             medians_of(imported("t.json", file)));
   EXPECT_TRUE(says(import_error("t.json", scan({"cpu {n}"}, {"1M", "2M"}).dump()), "plain digits"));

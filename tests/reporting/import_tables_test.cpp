@@ -189,7 +189,7 @@ TEST(WideTable, NamesTheCauseAndWhatMendsIt) {
       {clean_table + "0,1,1\n", ":5: N is \"0\""},
       {clean_table + "1K,1,1\n", "1K may be 1000 or 1024"},
       {clean_table + "20000,0,1\n", ":5: cpu_ms is \"0\", which is not a positive time"},
-      {clean_table + "20000,OOM,1\n", ":5: cpu_ms is \"OOM\""},
+      {clean_table + "20000,slow,1\n", ":5: cpu_ms is \"slow\""},
       {clean_table + "20000,1,5,2,5\n", "decimal commas need semicolons"},
       {clean_table + "20000,\"1,5", ":5: a quote opens here"},
       {"N;cpu_ms\n1.000;2\n", "ambiguous"},

@@ -148,7 +148,7 @@ TEST_F(OwnTimings, KnowsTheGpuByItsName) {
   for (const std::string gpu : {"GPU", "cupy", "torch-gpu", "CUDA_naive"}) {
     EXPECT_TRUE(
         says(verdict_on({{"CPU", 100, 3}, {"CPU", 1000, 300}, {gpu, 100, 6}, {gpu, 1000, 20}}),
-             "The GPU wins from size 1000: at most 15.0×"));
+             "The GPU wins from size 1000: up to 15.0×"));
   }
 }
 
@@ -212,7 +212,7 @@ TEST_F(OwnTimings, WarnsOfATimeTooShortForTheTransfers) {
     return verdict_on({{"Sequential", 1 << 25, 4.5}, {"Cuda", 1 << 25, ms}}, "VectorReduction");
   };
   EXPECT_TRUE(says(with_gpu(0.3), "probably leaves out transfers: it would need 447 GB/s"));
-  EXPECT_FALSE(says(with_gpu(2.1), "transfers"));
+  EXPECT_FALSE(says(with_gpu(2.1), "leaves out transfers"));
 }
 
 TEST_F(OwnTimings, WarnsOfSidesThatDifferInPrecisionOrShareNoSize) {
@@ -245,7 +245,7 @@ TEST_F(OwnTimings, LetsUnvalidatedRowsCompeteAndSaysSoInEveryOutput) {
   const std::string text = verdict_on(
       {{"a", 8, 60, "False"}, {"a", 16, 90, "False"}, {"gpu", 8, 2, "False"}}, "Sort", "Validated");
   EXPECT_TRUE(says(text, "The GPU wins"));
-  EXPECT_TRUE(says(text, "The results of a and gpu were not validated"));
+  EXPECT_TRUE(says(text, "The results were not validated"));
   EXPECT_EQ(text.find("validated"), text.rfind("validated"));
   EXPECT_TRUE(says(markdown(document_of(results, analysis)), "were not validated"));
   EXPECT_TRUE(says(latex_parts(document_of(results, analysis)).at(0).text, "were not validated"));

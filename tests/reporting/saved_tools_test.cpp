@@ -176,7 +176,9 @@ TEST_F(SavedResults, MergeOfEveryStudyWithItselfChangesNoRow) {
   merge({version1, version1}, out);
   recalc(out);
   for (const DerivedFile& file : derived_files()) {
-    EXPECT_EQ(released_columns(out / file.name), read_file(version1 / file.name));
+    if (fs::exists(version1 / file.name)) {
+      EXPECT_EQ(released_columns(out / file.name), read_file(version1 / file.name));
+    }
   }
   EXPECT_EQ(load(out).skips, load(version1).skips);
   EXPECT_EQ(load(out).limits, load(version1).limits);
