@@ -121,7 +121,7 @@ Program standard_program(const char* started_as) {
   // Never destroyed: the signal thread may use them while the process exits.
   static auto* const console =
       new Console(Console::standard({.program = {is_named ? started_as : "gpubench"},
- .is_a_shell = std::getenv("GPUBENCH_CALLER") == nullptr}));
+                                     .is_a_shell = std::getenv("GPUBENCH_CALLER") == nullptr}));
   static auto* const interrupts = new Interrupts;
   interrupts->listen();
   std::set_terminate(refuse_if_out_of_memory);

@@ -64,8 +64,8 @@ struct DeviceInfo {
 [[nodiscard]] std::string why_unsupported(const DeviceInfo& device, Precision precision);
 
 struct RuntimeInfo {
-  std::string driver_version;   ///< Empty with no driver.
-  std::string absent_reason;    ///< Why it has no devices, and what to do; empty if it has some.
+  std::string driver_version;  ///< Empty with no driver.
+  std::string absent_reason;   ///< Why it has no devices, and what to do; empty if it has some.
 };
 
 struct Inventory {

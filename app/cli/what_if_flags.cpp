@@ -7,8 +7,8 @@
 #include "reporting/store/files.hpp"
 #include "reporting/store/records/card_file.hpp"
 #include "reporting/store/what_if_files.hpp"
-#include "scaling/payoff.hpp"
 #include "reporting/text/text.hpp"
+#include "scaling/payoff.hpp"
 
 namespace gpubench::app {
 namespace {

@@ -11,8 +11,7 @@ void CacheEviction::evict(Trial& trial, const Variant& variant) {
     if (device.is_cpu) {
       continue;
     }
-    std::function<void()>& evict_device =
-        by_device_[device.card()];
+    std::function<void()>& evict_device = by_device_[device.card()];
     if (!evict_device) {
       evict_device = hardware_->open_eviction(index);
     }

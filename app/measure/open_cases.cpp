@@ -15,8 +15,7 @@ using Pause = OpenCase::Pause;
 
 /// Fewer threads than all, which gpubench added to a person's variant.
 bool is_unasked_thread_count(const Case& planned) {
-  return planned.variant.has_fewer_threads() &&
-         planned.rivals != Rivals::none;
+  return planned.variant.has_fewer_threads() && planned.rivals != Rivals::none;
 }
 
 void close_trial(OpenCase& open) {

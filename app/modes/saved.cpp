@@ -7,12 +7,12 @@
 #include "app/record/conclusion.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/files.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/store/load.hpp"
 #include "reporting/store/merge.hpp"
 #include "reporting/store/records/saved.hpp"
 #include "reporting/store/results_folder.hpp"
 #include "reporting/store/verify.hpp"
-#include "reporting/store/layout.hpp"
 
 namespace gpubench::app {
 namespace {

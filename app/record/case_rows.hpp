@@ -12,7 +12,8 @@
 namespace gpubench::app {
 
 /// What the trial saw decides; a built-in variant's device says it.
-[[nodiscard]] bool ran_on_gpu(const Case& measured, const Findings& found, const Hardware& hardware);
+[[nodiscard]] bool ran_on_gpu(const Case& measured, const Findings& found,
+                              const Hardware& hardware);
 
 [[nodiscard]] std::vector<scaling::Sample> samples_of(const Case& measured,
                                                       const Measurement& measurement,

@@ -79,7 +79,8 @@ bool conclude(Console& console, const Destination& destination, std::optional<sc
   const std::optional<scaling::Study> answered = only ? only : main_study(analysis, scope);
   const NextStep next = next_step(results, analysis, answered, folder, console.launcher());
   console.suggest(next.purpose, next.command);
-  console.print_aside(fmt::format("Charts and tables: {}\n", reporting::printable(report.string())));
+  console.print_aside(
+      fmt::format("Charts and tables: {}\n", reporting::printable(report.string())));
   return !results.any_invalid();
 }
 

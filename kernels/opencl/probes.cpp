@@ -100,7 +100,8 @@ class OpenClProbes final : public ProbeKernels {
 
 std::unique_ptr<ProbeKernels> open_opencl_probes(OpenClDevice& device) {
   const Lanes lanes(device);
-  const std::string options = definitions({{"CHAINS", ProbeKernels::chains}, {"ROUND_LENGTH", ProbeKernels::round_length}}) +
+  const std::string options = definitions({{"CHAINS", ProbeKernels::chains},
+                                           {"ROUND_LENGTH", ProbeKernels::round_length}}) +
                               " -D FLOATS=" + vector_type("float", lanes.fp32) +
                               " -D DOUBLES=" + vector_type("double", lanes.fp64);
   return std::make_unique<OpenClProbes>(

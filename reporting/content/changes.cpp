@@ -87,7 +87,8 @@ VerdictBlock change_summary(const scaling::Comparison& comparison) {
   VerdictBlock summary{"", outcome_line(comparison),
                        comparison.failed() ? Tone::failed : if_not_failed};
   if (summary.tone == Tone::undecided) {
-    summary.lines.emplace_back("Nothing is shown to be slower, so this passes unless --strict is given.");
+    summary.lines.emplace_back(
+        "Nothing is shown to be slower, so this passes unless --strict is given.");
   }
   Rows<CaseChange> worst = where(all_of(comparison.cases), [&](const CaseChange& change) {
     return comparison.failed() ? change.outcome < Outcome::Inconclusive

@@ -26,7 +26,7 @@ std::string rate_text(double per_second) {
 
 /// Money reads badly with an exponent.
 std::string cost_text(double cost) {
-  if (!(cost > 0 && cost < 1e-4)) {
+  if (cost <= 0 || cost >= 1e-4) {
     return number_text(cost);
   }
   return fmt::format("{:.{}f}", cost, 2 - static_cast<int>(std::floor(std::log10(cost))));

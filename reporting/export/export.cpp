@@ -6,11 +6,11 @@
 #include "reporting/export/benchmark_json.hpp"
 #include "reporting/store/file_error.hpp"
 #include "reporting/store/files.hpp"
+#include "reporting/store/layout.hpp"
 #include "reporting/text/text.hpp"
 #include "reporting/writers/latex.hpp"
 #include "reporting/writers/markdown.hpp"
 #include "reporting/writers/terminal.hpp"
-#include "reporting/store/layout.hpp"
 
 namespace gpubench::reporting {
 namespace {

@@ -70,10 +70,10 @@ TEST_F(SimulatedBatch, TheBudgetHoldsAndJobsOverItAreRecordedWithTheFigures) {
   EXPECT_LE(cuda_sim::statistics().peak_device_bytes, 16384U);
   EXPECT_THAT(distinct(jobs_file, "DeviceIndex", {{"Variant", "Cuda"}, {"InputSize", "32"}}),
               ElementsAre("1"));
-  const auto has_the_figures = ElementsAre(testing::AllOf(HasSubstr("48.0 KiB"), HasSubstr("16.0 KiB")));
   EXPECT_THAT(distinct(jobs_file, "Status", {{"Variant", "Cuda"}, {"InputSize", "64"}}),
-              has_the_figures);
-  EXPECT_THAT(distinct(skips_file, "Reason"), has_the_figures);
+              ElementsAre(testing::AllOf(HasSubstr("49152"), HasSubstr("16384"))));
+  EXPECT_THAT(distinct(skips_file, "Reason"),
+              ElementsAre(testing::AllOf(HasSubstr("48.0 KiB"), HasSubstr("16.0 KiB"))));
   EXPECT_THAT(distinct(jobs_file, "ReservedBytes", {{"DeviceIndex", "0"}}), ElementsAre("3072"));
   EXPECT_THAT(distinct(summary_file, "Completed", {{"Variant", "Cuda"}}), ElementsAre("20"));
 }

@@ -45,7 +45,8 @@ TEST(VerdictWords, TellTheThesisResults) {
     const std::size_t start = text.find("Verdict: " + name);
     return text.substr(start, text.find("\n\n", start) - start);
   };
-  EXPECT_TRUE(reads(task("MatrixMultiply"), "wins from size 256: up to 637× as fast as the best CPU"));
+  EXPECT_TRUE(
+      reads(task("MatrixMultiply"), "wins from size 256: up to 637× as fast as the best CPU"));
   EXPECT_TRUE(reads(text, "MatrixMultiply (fp32) Against the textbook loop from 256 6,534×"));
   EXPECT_TRUE(reads(task("GameOfLife"), "wins from size 64: up to 259× as fast as the best CPU"));
   EXPECT_TRUE(reads(text, "GameOfLife Against the textbook loop from 32 1,561×"));
@@ -55,7 +56,8 @@ TEST(VerdictWords, TellTheThesisResults) {
 
 TEST(VerdictWords, GiveTheCrossoverTheClaimThePhasesTheReuseAndTheCores) {
   const std::string text = printed(with_a_crossover());
-  EXPECT_TRUE(reads(text, "The GPU wins from size 128: up to 3.00× as fast as the best CPU variant."));
+  EXPECT_TRUE(
+      reads(text, "The GPU wins from size 128: up to 3.00× as fast as the best CPU variant."));
   EXPECT_TRUE(reads(text, "CudaTuned on Model G takes 20.0 ms and Simd_8 takes 60.0 ms"));
   EXPECT_TRUE(reads(text, "textbook loop from 64 45.0×"));
   EXPECT_TRUE(reads(text, "Download Other MatrixMultiply 128 5.0% 40% 25% 20% 10%"));

@@ -18,8 +18,8 @@ import cloudpickle
 
 from gpubench import _module_state
 from gpubench._errors import Error
-from gpubench._unpacking import cached
 from gpubench._resident import Resident
+from gpubench._unpacking import cached
 from gpubench._variants import Variant
 
 _CachedFunction: Any = type(functools.cache(len))
