@@ -9,7 +9,9 @@ jobs:
   checks:
     name: .ci/${{ matrix.check }}
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --privileged  # .ci/full mounts a Debian 11 tree.
     strategy:
       fail-fast: false
       matrix:
