@@ -29,7 +29,7 @@ def why_numpy_failed(error: BaseException) -> str:
         )
     # NumPy's own message is a page of advice, which ends with the cause.
     cause = str(error.__cause__ or error).strip().split("\n")[-1] or type(error).__name__
-    return python + " cannot load NumPy (" + cause + "); mend that, or name another with --python"
+    return python + " cannot load NumPy (" + cause + "); fix that, or name another with --python"
 
 
 if sys.version_info[:2] < tuple(map(int, ("3", "9"))):

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gpubench._array_types import Array
 from gpubench._frameworks import is_code, is_plain_list
-from gpubench._tables import Array, Column, table_of
+from gpubench._tables import Column, table_of
 
 # Narrowest first.
 FLOAT_TYPES = ("bfloat16", "float16", "float32", "float64")

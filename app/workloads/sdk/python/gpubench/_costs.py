@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from typing import Any, Callable, Optional
 
 import numpy as np
-import numpy.typing as npt
 
-Array = npt.NDArray[Any]
+from gpubench._array_types import Array
 
 # A card's memory is read and written in sectors.
 _SECTOR_BYTES = 32

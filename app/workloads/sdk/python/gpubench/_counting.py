@@ -11,7 +11,8 @@ from time import perf_counter_ns, thread_time_ns
 from typing import Any, Callable
 
 from gpubench import _sharing, _tracing
-from gpubench._costs import Array, Call, Cost, cost_of
+from gpubench._array_types import Array
+from gpubench._costs import Call, Cost, cost_of
 from gpubench._footprint import Footprint
 from gpubench._judge import Judge
 from gpubench._timing import Trial

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpubench._costs import Array, Call, numpy_arrays_in
+from gpubench._array_types import Array
+from gpubench._costs import Call, numpy_arrays_in
 
 
 def _owner(array: Array) -> Array:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpubench._tables import Array
+from gpubench._array_types import Array
 
 DEFAULT_TOLERANCE = {
     "bfloat16": 5e-2,

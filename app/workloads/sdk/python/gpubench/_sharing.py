@@ -12,15 +12,13 @@ import pickle
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
+from gpubench._array_types import Bytes
 from gpubench._errors import WorkloadError
 from gpubench._frameworks import arrays_in
 from gpubench._rule import Tolerances
 from gpubench._tables import table_of
 from gpubench._validation import compare
-
-Bytes = npt.NDArray[np.uint8]
 
 INPUT = "/dev/fd/5"
 REFERENCE = "/dev/fd/6"

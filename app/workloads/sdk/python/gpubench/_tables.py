@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
+from gpubench._array_types import Array
 from gpubench._frameworks import packages_of
-
-Array = npt.NDArray[Any]
 
 
 class Column:

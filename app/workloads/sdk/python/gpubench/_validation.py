@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gpubench._array_types import Array
 from gpubench._arrays import Elements
 from gpubench._pairing import Mismatch, Pair, pairs_of
 from gpubench._remembering import is_poison
@@ -22,7 +23,6 @@ from gpubench._rule import (
     compare_numbers,
     largest_size,
 )
-from gpubench._tables import Array
 
 
 @dataclass
