@@ -113,6 +113,10 @@ reporting::Timings gpu_rows_for(const Program& program, const Options& options,
   }
   std::erase_if(rows.samples,
                 [&](const scaling::Sample& row) { return !tasks.contains(row.task); });
+  for (scaling::Skip& skip : rows.skips) {
+    skip.task = task_among(tasks, skip.task, program.workloads);
+  }
+  std::erase_if(rows.skips, [&](const scaling::Skip& skip) { return !tasks.contains(skip.task); });
   if (rows.samples.empty()) {
     throw UsageError(
         fmt::format("--gpu-results: its GPU rows are of {}, which {}; it has {}, and --task names "

@@ -201,7 +201,8 @@ Texts assumptions(const std::vector<Pair>& pairs, const Draft& draft) {
       [](const Pair& pair) { return name_text(pair.found.row->cpu_family); });
   if (!faster.empty()) {
     lines.push_back(
-        fmt::format("The speedup is over {}, your fastest CPU code. A port of that may gain more.",
+        fmt::format("The speedup is over {}, your fastest CPU code. A port of that may gain more, "
+                    "so a low estimate reads \"measure it\".",
                     listed(faster)));
   }
   if (const Texts names = names_where(pairs, estimated_on(scaling::Basis::Declared), task_name);

@@ -92,7 +92,7 @@ TableBlock costs_table(const std::vector<TaskCost>& costs, double needed) {
   }
   return table_of("The cost of a job on the GPU",
                   {"Task", "GPU is cheaper", "Largest size", "Speedup", "Cost"}, std::move(rows),
-                  {fmt::format("Cost is a job's on the GPU over its cost on the CPU, at the "
+                  {fmt::format("Cost is the GPU's cost divided by the CPU's, at the "
                                "largest size. The GPU breaks even at a speedup of {}.",
                                ratio_text(needed))});
 }
@@ -130,8 +130,8 @@ void add_prices(Draft& draft) {
         costs.push_back({&task, std::move(*cost)});
       }
     }
-    // For a task that has items, their table says it.
-    if (costs.empty() || std::ranges::any_of(costs, [](const TaskCost& one) {
+    // With several tasks that have items, their table says it.
+    if (costs.size() < 2 || std::ranges::any_of(costs, [](const TaskCost& one) {
           return !(one.cost.largest->items > 0);
         })) {
       findings.push_back(gpu_finding(costs));

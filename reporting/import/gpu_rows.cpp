@@ -40,6 +40,15 @@ Timings gpu_rows_of_file(Source source) {
       timings.samples.push_back(row);
     }
   });
+  for (const Sample& row : timings.samples) {
+    if (!row.valid) {
+      timings.add_missing(row.machine, case_of(row).second, std::string(wrong_result_reason),
+                          row.run_id, row.facts);
+    }
+  }
+  std::ranges::copy_if(
+      source.skips, std::back_inserter(timings.skips),
+      [](const scaling::Skip& skip) { return skip.device_type == DeviceType::Gpu; });
   std::erase_if(timings.samples, [&](const Sample& row) { return invalid.contains(case_of(row)); });
   if (timings.samples.empty()) {
     throw FileError(rows.file,
@@ -91,14 +100,17 @@ Timings read_gpu_rows(const std::vector<fs::path>& sources, const ImportRequest&
         is_folder(source) ? load_gpu_rows(source, request.sides) : gpu_rows_of_file(*file);
     const bool is_telling_name =
         !is_folder(source) && !is_raw_file_name(source.filename().string());
-    for (Sample& row : rows.samples) {
+    const auto name_machine = [&](auto& row) {
       if (row.machine == scaling::unknown_machine && (is_telling_name || distinct.size() > 1)) {
         row.machine = label;
       }
-    }
+    };
+    std::ranges::for_each(rows.samples, name_machine);
+    std::ranges::for_each(rows.skips, name_machine);
     require_distinct(rows, all, source);
     join_settings(all.settings, rows.settings, source);
     std::ranges::move(rows.samples, std::back_inserter(all.samples));
+    std::ranges::move(rows.skips, std::back_inserter(all.skips));
     std::ranges::move(rows.runs, std::back_inserter(all.runs));
     std::ranges::move(rows.notes, std::back_inserter(all.notes));
   }

@@ -52,6 +52,32 @@ void take_gpu_rows(Timings& rows, const Saved& saved, const RawFile& file) {
                [&](const scaling::RunRecord& run) { return run_ids.contains(run.id); });
 }
 
+/// A built-in variant is skipped wherever its runtime is missing, which says nothing of the card.
+void take_missing_gpu_cases(Timings& rows, const Saved& saved) {
+  using enum scaling::SkipKind;
+  const auto is_taken = [&rows](const std::string& run_id) {
+    return std::ranges::count(rows.samples, run_id, &Sample::run_id) > 0;
+  };
+  for (const scaling::Skip& skip : saved.skips.records) {
+    const auto run = std::ranges::find(rows.runs, skip.run_id, &scaling::RunRecord::id);
+    const bool is_own = run != rows.runs.end() && run->is_own(skip.task);
+    if (skip.device_type == scaling::DeviceType::Gpu && skip.kind != Behind &&
+        skip.kind != TooSlow && (is_own || (skip.kind == NoTime && is_taken(skip.run_id)))) {
+      rows.add_missing(skip.machine, {skip.task, skip.variant, skip.size}, skip.reason, skip.run_id,
+                       skip.facts);
+    }
+  }
+  for (const RawFile& file : saved.raw_files) {
+    for (const scaling::CaseSamples& measured : file.cases) {
+      if (measured.device_type == scaling::DeviceType::Gpu && !measured.valid &&
+          is_taken(measured.run_id)) {
+        rows.add_missing(measured.machine, {measured.task, measured.variant, measured.size},
+                         std::string(wrong_result_reason), measured.run_id, measured.facts);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool has_results(const std::filesystem::path& folder) {
@@ -86,6 +112,7 @@ Timings load_gpu_rows(const std::filesystem::path& source, const SideLists& list
     throw FileError(source,
                     "it has no valid strong-scaling rows of a GPU to judge this CPU against");
   }
+  take_missing_gpu_cases(rows, saved);
   return rows;
 }
 

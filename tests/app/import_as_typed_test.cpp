@@ -44,6 +44,16 @@ TEST_F(ImportAsTyped, ACaseThatRanOutOfMemoryIsKeptAsASkip) {
               ElementsAre("its file says OOM"));
 }
 
+TEST_F(ImportAsTyped, SomeoneElsesGpuKeepsItsMissingCasesUntilItsFileIsCorrected) {
+  EXPECT_STATUS(imported("N,cpu_ms\n10,5\n"), 0);
+  write_file("card.csv", "N,cupy_ms,torch_cuda_ms\n10,9,OOM\n");
+  const std::string judging = "--recalc --gpu-results card.csv";
+  EXPECT_THAT(gpubench(judging).out, HasSubstr("may be left out: torch_cuda"));
+  write_file("card.csv", "N,cupy_ms,torch_cuda_ms\n10,9,2\n");
+  EXPECT_THAT(gpubench(judging).out, Not(HasSubstr("left out")));
+  EXPECT_THAT(read_rows(skips_file), IsEmpty());
+}
+
 TEST_F(ImportAsTyped, RemarksAreQuotedAndTheAnswerSaysThatTransfersAreUnknown) {
   const std::string rows = "N,cpu_ms,gpu_ms\n10,5,1\n";
   const Outcome outcome = imported("Add 40 ms,,\n" + rows + rows + "# No copies\n");

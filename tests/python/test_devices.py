@@ -184,3 +184,20 @@ def test_a_card_that_someone_else_holds_is_a_failure_that_resuming_mends(bench):
     assert bench.values("Variant", "skipped.csv", Kind="failed") == {"first", "second"}
     bench.run("--resume")
     assert bench.values("Variant", IsValid="True") == {"reference", "first", "second"}
+
+
+def test_gpu_variants_that_gave_no_time_on_the_card_are_still_named_at_home(bench):
+    bench.write_beside_reference("""
+        gpubench.gpu(lambda x: 2 * x, name="works", device="card")
+        gpubench.gpu(lambda x: 3 * x, name="wrong", device="card")
+
+        @gpubench.gpu
+        def missing(x):
+            import no_such_package
+        """)
+    bench.measure("--machine rented --results-dir rented", status=1)
+    for flags in ("--workload mine.py", "--recalc"):
+        said = bench.run(f"{flags} --gpu-results rented")
+        assert "may be left out: missing (no result at size 1000) and wrong (no result" in said
+        assert len(bench.rows("skipped.csv", Machine="rented")) == 2
+    bench.run("--verify")

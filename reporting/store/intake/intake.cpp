@@ -388,7 +388,7 @@ std::int64_t Intake::add_group(RowGroup& group) {
 void Intake::remove_group(RowGroup& group) {
   cases_.remove(group);
   machines_.remove(group);
-  if (!group.source_file.empty()) {
+  if (!group.source_file.empty() || group.dataset == scaling::gpu_results_dataset) {
     skips_.erase_if([&group](const scaling::Skip& skip) {
       return skip.run_id == group.run_id && skip.machine == group.machine;
     });

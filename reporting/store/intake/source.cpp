@@ -45,6 +45,9 @@ Source gpu_results_source(Timings timings, const std::set<std::string>& own_mach
   for (scaling::Sample& sample : timings.samples) {
     set_apart(sample.run_id, sample.machine);
   }
+  for (scaling::Skip& skip : timings.skips) {
+    set_apart(skip.run_id, skip.machine);
+  }
   for (scaling::RunRecord& run : timings.runs) {
     set_apart(run.id, run.machine.name);
     run.study = dataset.study;
@@ -59,6 +62,7 @@ Source gpu_results_source(Timings timings, const std::set<std::string>& own_mach
   return {.rows = {{dataset, {{}, for_each}}},
           .settings = {{dataset, std::move(timings.settings)}},
           .runs = std::move(timings.runs),
+          .skips = std::move(timings.skips),
           .notes = std::move(timings.notes)};
 }
 

@@ -19,7 +19,16 @@ struct Timings {
   scaling::SettingsByTask settings;
   std::vector<scaling::RunRecord> runs;  ///< Of the rows that gpubench measured, where known.
   std::vector<std::string> notes;
+  std::vector<scaling::Skip> skips;  ///< The cases with no valid time, which might have won.
+
+  void add_missing(const std::string& machine, const scaling::CaseKey& key, std::string reason,
+                   const std::string& run_id, const scaling::VariantFacts& facts) {
+    skips.push_back({key.task, key.variant, key.size, std::move(reason), run_id, machine,
+                     scaling::SkipKind::NoTime, scaling::DeviceType::Gpu, facts});
+  }
 };
+
+inline constexpr std::string_view wrong_result_reason = "its result was invalid";
 
 struct Source {
   /// Gets each row with its line, or 0.
