@@ -259,7 +259,9 @@ class RoleChooser {
     Places times = roles_.places_of(Role::Time);
     if (kind_ == TimingTable::Kind::Plain) {
       times = unknown_where([](const RoleColumn& column) {
-        return column.contents.has_number && is_signed_as_time(column);
+        const bool never_ran =
+            unit_in(column.heading) && std::ranges::all_of(column.contents.values, says_no_result);
+        return (column.contents.has_number || never_ran) && is_signed_as_time(column);
       });
       roles_.times_have_no_sign =
           times.empty() &&

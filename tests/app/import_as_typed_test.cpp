@@ -47,7 +47,7 @@ TEST_F(ImportAsTyped, ACaseThatRanOutOfMemoryIsKeptAsASkip) {
 TEST_F(ImportAsTyped, SomeoneElsesGpuKeepsItsMissingCasesUntilItsFileIsCorrected) {
   EXPECT_STATUS(imported("N,cpu_ms\n10,5\n"), 0);
   write_file("card.csv", "N,cupy_ms,torch_cuda_ms\n10,9,OOM\n");
-  const std::string judging = "--recalc --gpu-results card.csv";
+  const std::string judging = "--recalc --gpu-results card.csv --task t";
   EXPECT_THAT(gpubench(judging).out, HasSubstr("may be left out: torch_cuda"));
   write_file("card.csv", "N,cupy_ms,torch_cuda_ms\n10,9,2\n");
   EXPECT_THAT(gpubench(judging).out, Not(HasSubstr("left out")));
